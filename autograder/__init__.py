@@ -1,0 +1,1 @@
+"""Builds, grades and reports on nbgrader assignments."""
