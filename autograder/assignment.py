@@ -1,0 +1,96 @@
+"""An assignment as the grader sees it: plain data, read from the masters by build/masters.py."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import Any
+
+NAME_CELL = "student"  # the grade id of the cell that holds student_name and student_id
+Notebook = dict[str, Any]  # in nbformat 4
+
+
+class Role(Enum):
+    TEXT = "text"
+    GIVEN = "given"  # code that comes with the assignment
+    ANSWER = "answer"  # nbgrader's solution cell; if it has points, the teacher marks it
+    TEST = "test"
+    TASK = "task"  # marked by the teacher, with no answer cell of its own
+
+
+@dataclass(frozen=True)
+class Cell:
+    role: Role
+    key: str  # "notebook/grade id", or "" for a cell that nbgrader does not track
+    source: str  # with its solution or hidden tests
+    released: dict[str, Any]  # the notebook cell that students get
+    points: float | None
+    names: frozenset[str]  # what `source` defines
+
+    @property
+    def grade_id(self) -> str:
+        return self.key.partition("/")[2]
+
+    @property
+    def is_code(self) -> bool:
+        return self.released["cell_type"] == "code"
+
+    @property
+    def is_locked(self) -> bool:
+        return bool(self.key) and self.role is not Role.ANSWER
+
+
+@dataclass(frozen=True)
+class Master:
+    name: str  # the file's, without .ipynb
+    cells: list[Cell]
+    metadata: dict[str, Any]
+
+    def released(self, sources: dict[str, str] | None = None) -> Notebook:
+        """The notebook that students get, with `sources` (by key) typed into it."""
+        sources = sources or {}
+        cells = [
+            {**cell.released, "source": sources.get(cell.key, cell.released["source"])} for cell in self.cells
+        ]
+        return {"cells": cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": 5}
+
+    def solution(self) -> dict[str, str]:
+        return {cell.key: cell.source for cell in self.cells if cell.role is Role.ANSWER}
+
+    @cached_property
+    def answer_names(self) -> frozenset[str]:
+        return frozenset(name for cell in self.cells if cell.role is Role.ANSWER for name in cell.names)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A cell with points, and the answer cells that lead up to it."""
+
+    notebook: str
+    cell: Cell
+    title: str  # the heading above it, unique in the assignment
+    answers: list[Cell]
+
+    @property
+    def key(self) -> str:
+        return self.cell.key
+
+    @property
+    def points(self) -> float:
+        return self.cell.points or 0
+
+    @property
+    def is_manual(self) -> bool:
+        return self.cell.role is not Role.TEST
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    masters: list[Master]
+    exercises: list[Exercise]
+    files: dict[str, bytes]  # all else that students get, by path within the folder
+    fingerprint: str  # changes with the masters, their files or the grader
+
+    @property
+    def points(self) -> float:
+        return sum(exercise.points for exercise in self.exercises)

@@ -1,0 +1,1 @@
+"""From source/ to what students get, proving on the way that the marks can be trusted."""

@@ -1,0 +1,38 @@
+"""The checker. Students get a copy of this folder as `checker`, so it holds no answers and no imports
+from the rest of the package. Beside the copy stands practice.json, which `autograder build` records."""
+
+import json
+import os
+import sys
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from .diagnosis import diagnose
+from .forms import check_form
+from .hints import Hint, show
+
+
+def check(name: str) -> None:
+    """Say whether the exercise called `name` looks right and, if not, what to think about."""
+    stage = os.environ.get("NBGRADER_EXECUTION")
+    if stage == "autograde":
+        return  # the hidden test below this line gives the marks
+    hint = examine(name, sys._getframe(1).f_globals)
+    show(hint)
+    if stage == "validate" and not hint.passed:
+        raise AssertionError(hint.text)  # nbgrader's Validate button only sees errors
+
+
+def examine(name: str, namespace: dict[str, Any]) -> Hint:
+    exercise = _practice().get(name)
+    if exercise is None:
+        return Hint("", f"There is no exercise called {name!r}. Try one of: {', '.join(_practice())}.")
+    if "answers" in exercise:
+        return check_form(exercise["answers"], namespace)
+    return diagnose(name, exercise, namespace)
+
+
+@cache
+def _practice() -> dict[str, Any]:
+    return json.loads(Path(__file__).with_name("practice.json").read_bytes())

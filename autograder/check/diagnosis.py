@@ -1,0 +1,166 @@
+"""Why a function is wrong, judged on the practice cases. The first explanation that fits is given."""
+
+import builtins
+import contextlib
+import inspect
+import sys
+from collections.abc import Iterator
+from types import FrameType, FunctionType
+from typing import Any
+
+from .hints import NOT_ATTEMPTED, Hint
+from .outcomes import Call, call, describe, is_number, raised, same
+
+MOST_STEPS = 100_000  # practice cases are tiny: a right answer takes a few thousand lines at most
+
+GENERAL = {
+    NOT_ATTEMPTED: "Write your code in `{name}`, delete the line `raise NotImplementedError()`, "
+    "run that cell, then check again.",
+    "function not defined": "Python does not know `{name}` yet. Keep that exact name and run its cell. "
+    "If the cell shows an error, mend that first.",
+    "function replaced by a value": "`{name}` is no longer a function: a line that starts `{name} =` has "
+    "replaced it. Give that variable another name, then run your function's cell again.",
+    "wrong number of parameters": "`{name}` must take {count} values, in the order that the exercise gives.",
+    "endless loop": "Your function was still running after a very long time. What makes your loop stop?",
+    "prints instead of returning": "Your function prints, but gives nothing back. Printing shows a value "
+    "to a person. Which word hands it to the code that called the function?",
+    "returns nothing": "Your function gave back nothing. Does every path through it end in `return`?",
+    "remembers earlier calls": "The same input gave two different results, so something is left over from "
+    "the call before. Where do your variables get their starting values: inside the function, or outside?",
+    "ignores its inputs": "Your function gives the same result for every input. Does it use its own "
+    "parameters, or values from an example outside it?",
+    "wrong shape of result": "Your function should give back {shape}. Look at your `return` line.",
+    "built-in name replaced": "Your notebook gives the name `{shadowed}` a new value, so Python's own "
+    "`{shadowed}()` no longer works. Choose another name, then restart the kernel and run all cells.",
+    "stops with an error": "Your function stopped with an error. {advice}",
+    "wrong result": "This is the simplest input on which your function goes wrong. Work it out by hand, "
+    "then follow your code line by line. Where do the two part ways?",
+}
+ADVICE = {
+    "NameError": "Is every name spelled the same way each time, capital letters too?",
+    "UnboundLocalError": "Does each variable get a starting value inside the function, before it is used?",
+    "ZeroDivisionError": "What is the bottom of your fraction for this input, and what should happen then?",
+    "IndexError": "A list of n items has positions 0 to n - 1. Which position did you ask for?",
+    "TypeError": "Are you using a whole list where one number is needed, or the other way round?",
+}
+
+
+class EndlessLoop(BaseException):
+    """Not an Exception, so that a student's `except Exception` lets it through."""
+
+
+def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> Hint:
+    def general(label: str, seen: str = "", **details: Any) -> Hint:
+        read = "" if label == NOT_ATTEMPTED or not seen else exercise["read"]
+        return Hint(label, GENERAL[label].format(name=name, **details), read, seen)
+
+    function, cases, right = namespace.get(name), exercise["cases"], exercise["right"]
+    if not callable(function):
+        return general("function replaced by a value" if name in namespace else "function not defined")
+    if not _accepts(function, cases[0]):
+        return general("wrong number of parameters", count=len(cases[0]))
+    calls = []
+    try:
+        for case in [*cases, cases[0]]:
+            with _step_limit(namespace):
+                calls.append(call(function, case))
+    except EndlessLoop:
+        return general("endless loop", _as_typed(name, case))
+    again = calls.pop()
+    got = [each.outcome for each in calls]
+    wrong = [index for index in range(len(cases)) if not same(got[index], right[index])]
+    if not same(again.outcome, got[0]):
+        seen = f"{_seen(name, cases[0], calls[0])}\nand the next time {describe(again.outcome)}"
+        return general("remembers earlier calls", seen)
+    if not wrong:
+        return Hint("", f"`{name}` is right on all {len(cases)} practice inputs.", passed=True)
+
+    first = calls[wrong[0]]
+    seen = _seen(name, cases[wrong[0]], first)
+    if all(raised(got[index]) == "NotImplementedError" for index in wrong):
+        return general(NOT_ATTEMPTED)
+    if all(outcome is None or raised(outcome) for outcome in got) and first.outcome is None:
+        return general("prints instead of returning" if first.printed else "returns nothing", seen)
+    if mistake := _known_mistake(exercise["mistakes"], got, wrong):
+        return Hint(mistake["label"], mistake["hint"], mistake["read"], seen)
+    if first.error:
+        if shadowed := _shadowed_builtin(first.error, namespace):
+            return general("built-in name replaced", seen, shadowed=shadowed)
+        advice = ADVICE.get(raised(first.outcome) or "", "Try this call in a new cell to see where.")
+        return general("stops with an error", seen, advice=advice)
+    if _shape(first.outcome) != _shape(right[wrong[0]]) and not raised(right[wrong[0]]):
+        return general("wrong shape of result", seen, shape=_shape(right[wrong[0]]) + " for this input")
+    if all(same(outcome, got[0]) for outcome in got):
+        return general("ignores its inputs", seen)
+    return general("wrong result", seen)
+
+
+def _known_mistake(mistakes: list[dict[str, Any]], got: list[Any], wrong: list[int]) -> dict[str, Any] | None:
+    """The closest mistake that gives what the student's function gives wherever that is wrong."""
+    if all(raised(outcome) for outcome in got):
+        return None  # too many different bugs raise the same error everywhere
+    fitting = [m for m in mistakes if all(same(got[index], m["gives"][index]) for index in wrong)]
+    return max(fitting, key=lambda mistake: sum(map(same, got, mistake["gives"])), default=None)
+
+
+def _accepts(function: Any, case: list[Any]) -> bool:
+    try:
+        inspect.signature(function).bind(*case)
+    except TypeError:
+        return False
+    except ValueError:
+        pass  # some built-in functions have no signature
+    return True
+
+
+def _shape(outcome: Any) -> str:
+    if isinstance(outcome, list) and all(item is None or is_number(item) for item in outcome):
+        return f"{len(outcome)} values separated by commas"
+    return "one number" if is_number(outcome) else "None" if outcome is None else "something else"
+
+
+def _shadowed_builtin(error: BaseException, namespace: dict[str, Any]) -> str | None:
+    if "not callable" not in str(error):
+        return None
+    functions = [value for value in namespace.values() if isinstance(value, FunctionType)]
+    used = {name for function in functions for name in _names_in(function.__code__)}
+    shadowed = used & set(namespace) & set(vars(builtins))
+    return min((name for name in shadowed if not callable(namespace[name])), default=None)
+
+
+def _names_in(code: Any) -> Iterator[str]:
+    yield from code.co_names
+    for inner in filter(inspect.iscode, code.co_consts):
+        yield from _names_in(inner)
+
+
+def _as_typed(name: str, case: list[Any]) -> str:
+    return f"{name}({', '.join(map(repr, case))})"
+
+
+def _seen(name: str, case: list[Any], result: Call) -> str:
+    if result.error:
+        return (
+            f"{_as_typed(name, case)}\nstopped with {type(result.error).__name__}: {str(result.error)[:200]}"
+        )
+    return f"{_as_typed(name, case)}\ngave back {describe(result.outcome)}"
+
+
+@contextlib.contextmanager
+def _step_limit(namespace: dict[str, Any]) -> Iterator[None]:
+    """Counts lines and not seconds, so it works alike on every system and on a slow laptop."""
+    steps = 0
+
+    def count(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal steps
+        steps += 1
+        if steps > MOST_STEPS and frame.f_globals is namespace:
+            raise EndlessLoop
+        return count
+
+    before = sys.gettrace()
+    sys.settrace(lambda frame, event, argument: count if frame.f_globals is namespace else None)
+    try:
+        yield
+    finally:
+        sys.settrace(before)

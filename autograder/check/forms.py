@@ -1,0 +1,67 @@
+"""Reading the answers to questions as students type them. Nothing here knows what is right."""
+
+import re
+from fractions import Fraction
+from typing import Any
+
+from .hints import NOT_ATTEMPTED, Hint
+from .outcomes import as_outcome, is_number
+
+NUMBER = re.compile(
+    r"([-+]?(?:\d+[.,]?\d*|\.\d+))(?: ?/ ?([1-9]\d*))? ?(%|per ?cent|°? ?c|°|degrees?(?: c)?)?"
+)
+LETTER = re.compile(r"(?:option )?[(\[]?([a-z])[)\].:]?")
+
+
+def read_answer(value: Any, form: dict[str, Any]) -> float | str | None:
+    """The number or capital letter that `value` stands for, or None if it does not fit the form."""
+    value = as_outcome(value)
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if isinstance(value, str):
+        value = " ".join(value[:100].casefold().replace("−", "-").split())
+    if form["kind"] == "choice":
+        typed = LETTER.fullmatch(value) if isinstance(value, str) else None
+        return typed[1].upper() if typed and typed[1].upper() in form["options"] else None
+
+    is_share, percent = form["kind"] == "share", False
+    if isinstance(value, str) and (typed := NUMBER.fullmatch(value)):
+        if not is_share and re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", typed[1]):
+            return None  # 1,324 is over a thousand in India and just over one in Germany
+        value = float(Fraction(typed[1].replace(",", ".")) / int(typed[2] or 1))
+        percent = typed[3] in ("%", "percent", "per cent")
+    if not is_number(value):
+        return None
+    if percent or (is_share and value > 1):  # no share is above 1, so 99.8 is a percentage
+        value /= 100
+    return None if is_share and not 0 <= value <= 1 else float(value)
+
+
+def is_blank(value: Any) -> bool:
+    return value is ... or value is None
+
+
+def form_hint(name: str, value: Any, form: dict[str, Any]) -> Hint:
+    if is_blank(value):
+        return Hint(
+            NOT_ATTEMPTED, f"`{name}` has no answer yet. Put yours in place of `...` and run that cell."
+        )
+    wanted = {
+        "number": "one number, such as `12.5`, with no commas in it",
+        "share": "a number from 0 to 1, such as `0.25`",
+        "choice": f'one letter in quotes, such as `"A"`, out of {", ".join(form.get("options", ""))}',
+    }
+    return Hint("answer cannot be read", f"`{name}` should be {wanted[form['kind']]}.")
+
+
+def check_form(forms: dict[str, dict[str, Any]], namespace: dict[str, Any]) -> Hint:
+    readings = []
+    for name, form in forms.items():
+        answer = read_answer(namespace.get(name), form)
+        if answer is None:
+            return form_hint(name, namespace.get(name), form)
+        readings.append(f"{name} = {answer if isinstance(answer, str) else format(answer, 'g')}")
+    text = (
+        "Your answers can be read. This does not say that they are right: you find that out in your feedback."
+    )
+    return Hint("", text, seen="\n".join(readings), passed=True)

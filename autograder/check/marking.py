@@ -1,0 +1,224 @@
+"""What a master's hidden tests are written with: exercises, their tests and their known mistakes."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar
+
+from .forms import form_hint, read_answer
+from .hints import Hint
+from .outcomes import as_outcome, call, is_number, raised, same
+
+Case = Sequence[Any]  # the arguments of one call
+Namespace = dict[str, Any]
+MARKED = "_marked_functions"  # where earlier exercises stand in the namespace, for carrying errors forward
+
+
+class Score(float):
+    """The last value of a test cell, which nbgrader takes as partial credit."""
+
+    hints: list[Hint]
+
+    def __new__(cls, points: float, hints: list[Hint]) -> "Score":
+        score = super().__new__(cls, points)
+        score.hints = hints
+        return score
+
+
+@dataclass
+class Mistake:
+    """A wrong answer: an `edit` {old text: new text} to the solution cell, or a question's wrong `answer`.
+
+    Without a hint, the label names one of the checker's general diagnoses."""
+
+    label: str
+    hint: str = ""
+    _: KW_ONLY
+    edit: dict[str, str] = field(default_factory=dict)
+    answer: Any = None
+    read: str = ""
+
+
+@dataclass
+class Test:
+    """Earns its points if `passes(got, want)` holds on each of its cases."""
+
+    __test__: ClassVar[bool] = False  # not for pytest
+    description: str
+    points: float
+    cases: Sequence[Case]
+    passes: Callable[[Any, Any], bool] = same
+
+    def holds(self, got: Any, want: Any) -> bool:
+        try:
+            return bool(self.passes(got, want))
+        except (TypeError, ValueError, LookupError, ArithmeticError):
+            return False  # a result of the wrong shape
+
+
+@dataclass
+class Function:
+    """An exercise that asks for a function. `practice` is public, simplest first; the tests are hidden."""
+
+    name: str
+    _: KW_ONLY
+    read: str
+    right: Callable[..., Any]
+    practice: Sequence[Case]
+    tests: Sequence[Test]
+    mistakes: Sequence[Mistake] = ()
+
+    def mark(self, namespace: Namespace) -> Score:
+        marked = namespace.setdefault(MARKED, {})
+        failed = self._failed_tests(namespace)
+        flawed = [earlier for earlier, is_right in marked.values() if not is_right and earlier is not self]
+        marked[self.name] = (self, not failed)
+        # One bug is charged once: try again with the earlier exercises mended, then with all but one.
+        for kept in [None, *flawed]:
+            mended = [earlier for earlier in flawed if earlier is not kept]
+            if failed and mended:
+                failed = min(failed, self._failed_with(mended, namespace), key=_points)
+        hints = [Hint("", f"This test did not pass: {test.description}.", self.read) for test in failed]
+        return Score(_points(self.tests) - _points(failed), hints)
+
+    def _failed_with(self, mended: list["Function"], namespace: Namespace) -> list[Test]:
+        own = {earlier.name: namespace.get(earlier.name) for earlier in mended}
+        try:
+            for earlier in mended:
+                namespace[earlier.name] = earlier.right
+            return self._failed_tests(namespace)
+        finally:
+            for name, function in own.items():
+                namespace[name] = function
+
+    def _failed_tests(self, namespace: Namespace) -> list[Test]:
+        function = namespace.get(self.name)
+        if not callable(function):
+            return list(self.tests)
+        cases = {repr(case): case for test in self.tests for case in test.cases}
+        got = {key: call(function, case).outcome for key, case in cases.items()}
+        want = {key: call(self.right, case).outcome for key, case in cases.items()}
+        unseen = cases.keys() - map(repr, self.practice)
+        if len({repr(got[key]) for key in unseen}) == 1 < len({repr(want[key]) for key in unseen}):
+            return list(self.tests)  # a constant, or a table of the practice answers, is right only by luck
+        return [t for t in self.tests if not all(t.holds(got[repr(c)], want[repr(c)]) for c in t.cases)]
+
+    def is_attempted(self, namespace: Namespace) -> bool:
+        outcomes = [call(namespace.get(self.name, ...), case).outcome for case in self.practice]
+        return len({repr(outcome) for outcome in outcomes if not raised(outcome)}) > 1
+
+
+@dataclass
+class Number:
+    """One answer to a question. `right` and a mistake's `answer` may be functions of the other answers.
+
+    `carried` works the answer out with the student's own functions, so that their bug is charged once."""
+
+    kind: ClassVar[str] = "number"
+    name: str
+    _: KW_ONLY
+    right: Any = None
+    points: float = 0
+    places: int = 2
+    carried: Callable[[], Any] | None = None
+    mistakes: Sequence[Mistake] = ()
+
+    def form(self) -> dict[str, Any]:
+        return {"kind": self.kind}
+
+    def matches(self, answer: Any, target: Any, answers: Namespace) -> bool:
+        target = as_outcome(worked_out(target, answers))
+        if is_number(answer) and is_number(target):
+            return abs(answer - target) <= 0.5 * 10**-self.places + 1e-9
+        return answer == target
+
+    def carried_answer(self, namespace: Namespace) -> Any:
+        if self.carried is None:
+            return None
+        marked = namespace.get(MARKED, {})
+        used = [marked[name] for name in self.carried.__code__.co_names if name in marked]
+        if all(is_right for _, is_right in used) or not all(f.is_attempted(namespace) for f, _ in used):
+            return None
+        return read_answer(call(self.carried, ()).outcome, self.form())
+
+
+class Share(Number):
+    """A number from 0 to 1, which may be typed as a percentage."""
+
+    kind = "share"
+
+
+class Choice(Number):
+    """A letter. Every wrong option is one of its mistakes."""
+
+    kind = "choice"
+
+    def form(self) -> dict[str, Any]:
+        options = sorted([self.right, *(mistake.answer for mistake in self.mistakes)])
+        return {"kind": self.kind, "options": options}
+
+
+@dataclass
+class Rule:
+    """A condition on an example that the student builds. `holds` takes answers by their names."""
+
+    points: float
+    holds: Callable[..., bool]
+    mistake: Mistake
+
+
+@dataclass
+class Question:
+    """An exercise that asks for values."""
+
+    name: str
+    _: KW_ONLY
+    read: str
+    answers: Sequence[Number]
+    rules: Sequence[Rule] = ()
+
+    def mark(self, namespace: Namespace) -> Score:
+        typed = {answer.name: namespace.get(answer.name) for answer in self.answers}
+        given = {answer.name: read_answer(typed[answer.name], answer.form()) for answer in self.answers}
+        points, hints = 0.0, []
+        for answer in self.answers:
+            value = given[answer.name]
+            if value is None:
+                hints.append(form_hint(answer.name, typed[answer.name], answer.form()))
+            elif answer.right is None:
+                continue  # a free part of an example, which the rules judge
+            elif answer.matches(value, answer.right, given) or answer.matches(
+                value, answer.carried_answer(namespace), given
+            ):
+                points += answer.points
+            else:
+                unknown = Mistake(
+                    "wrong answer", f"`{answer.name}` is not right. Work it out again, step by step."
+                )
+                known = (m for m in answer.mistakes if answer.matches(value, m.answer, given))
+                hints.append(self._hint(next(known, unknown)))
+        for rule in self.rules:
+            holds = worked_out(rule.holds, given)
+            if holds:
+                points += rule.points
+            elif holds is not None:
+                hints.append(self._hint(rule.mistake))
+        return Score(points, hints)
+
+    def _hint(self, mistake: Mistake) -> Hint:
+        return Hint(mistake.label, mistake.hint, mistake.read or self.read)
+
+
+def worked_out(value: Any, answers: Namespace) -> Any:
+    """`value`, or if it is a function of other answers its result; None if they do not allow one."""
+    if not callable(value):
+        return value
+    needed = [answers[name] for name in inspect.signature(value).parameters]
+    try:
+        return None if None in needed else value(*needed)
+    except ArithmeticError:
+        return None
+
+
+def _points(tests: Sequence[Test]) -> float:
+    return sum(test.points for test in tests)

@@ -1,0 +1,134 @@
+"""Where each student stands now, marks changed in formgrader included. Every page and export reads this."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import Select, select
+
+from ..assignment import Assignment, Exercise
+from ..check.hints import Hint
+from . import tables
+
+
+class Status(StrEnum):
+    GRADED = "graded"
+    AWAITING = "awaiting a manual mark"
+    HELD = "held"
+    MISSING = "missing"
+
+
+@dataclass
+class Mark:
+    exercise: Exercise
+    score: float | None  # None awaits the teacher
+    by_teacher: bool
+    comments: list[str]
+    hints: list[Hint]
+    failure: str  # may quote a hidden test: for the teacher only
+
+
+@dataclass
+class Standing:
+    student: str
+    name: str
+    email: str = ""
+    held: str = ""  # the cause; `marks` are then those of an earlier attempt, if there was one
+    marks: list[Mark] = field(default_factory=list)  # one for each exercise, or none
+    answers: dict[str, str] = field(default_factory=dict)  # by the answer cell's key
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    timestamp: datetime | None = None  # UTC
+    penalty: float = 0  # points taken off for lateness
+
+    @property
+    def status(self) -> Status:
+        if self.held:
+            return Status.HELD
+        if not self.marks:
+            return Status.MISSING
+        return Status.AWAITING if any(mark.score is None for mark in self.marks) else Status.GRADED
+
+    @property
+    def earned(self) -> float:
+        return sum(mark.score or 0 for mark in self.marks)
+
+    @property
+    def total(self) -> float | None:
+        """The final mark. Work that is not fully graded has none: it is never a 0."""
+        return max(0, self.earned - self.penalty) if self.status is Status.GRADED else None
+
+
+def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
+    """One for every student in the gradebook, by name."""
+    grade, comment, submission = api.Grade, api.Comment, api.SubmittedAssignment
+    grades = _by_cell(book, assignment, grade, grade.auto_score, grade.manual_score, grade.extra_credit)
+    comments = _by_cell(book, assignment, comment, comment.manual_comment)
+    handed_in = select(submission.student_id, submission.timestamp, submission.late_submission_penalty)
+    handed_in = handed_in.join(api.Assignment).where(api.Assignment.name == assignment.name)
+    times = {student: rest for student, *rest in book.db.execute(handed_in)}
+    ours = select(tables.results).where(tables.results.c.assignment == assignment.name)
+    results = {row.student: row for row in book.db.execute(ours)}
+
+    standings = []
+    person = api.Student
+    for student, first, last, email in book.db.execute(
+        select(person.id, person.first_name, person.last_name, person.email)
+    ):
+        details = results[student].details if student in results else {}
+        name = " ".join(filter(None, [first, last])) or details.get("typed_name") or student
+        standing = Standing(student, name, email or "", results[student].held if student in results else "")
+        if student in times:
+            standing.timestamp, standing.penalty = times[student]
+            standing.marks = [
+                _mark(e, grades[student], comments[student], details) for e in assignment.exercises
+            ]
+            standing.answers = details.get("answers", {})
+            standing.repairs, standing.flags = details.get("repairs", []), details.get("flags", [])
+        standings.append(standing)
+    return sorted(standings, key=lambda standing: (standing.name.casefold(), standing.student))
+
+
+def read_unplaced(book: api.Gradebook, assignment: Assignment) -> dict[str, str]:
+    """The reason for each file that reached no student."""
+    rows = book.db.execute(select(tables.unplaced).where(tables.unplaced.c.assignment == assignment.name))
+    return {row.file: row.reason for row in rows}
+
+
+def _mark(
+    exercise: Exercise, grades: dict[str, Any], comments: dict[str, Any], details: dict[str, Any]
+) -> Mark:
+    auto, manual, extra = grades.get(exercise.key, (None, None, None))
+    score = auto if manual is None else manual
+    keys = dict.fromkeys(cell.key for cell in [*exercise.answers, exercise.cell])
+    return Mark(
+        exercise,
+        score=None if score is None else score + (extra or 0),
+        by_teacher=manual is not None or bool(extra),
+        comments=[comments[key][0] for key in keys if key in comments and comments[key][0]],
+        hints=[Hint(*hint) for hint in details.get("hints", {}).get(exercise.key, [])],
+        failure=details.get("failures", {}).get(exercise.key, ""),
+    )
+
+
+def _by_cell(
+    book: api.Gradebook, assignment: Assignment, table: Any, *columns: Any
+) -> dict[str, dict[str, Any]]:
+    """{student: {cell key: columns}} in one query, as nbgrader's own getters take one for each cell."""
+    query: Select = (
+        select(api.SubmittedAssignment.student_id, api.Notebook.name, api.BaseCell.name, *columns)
+        .select_from(table)
+        .join(api.BaseCell, table.cell_id == api.BaseCell.id)
+        .join(api.SubmittedNotebook, table.notebook_id == api.SubmittedNotebook.id)
+        .join(api.SubmittedAssignment, api.SubmittedNotebook.assignment_id == api.SubmittedAssignment.id)
+        .join(api.Notebook, api.SubmittedNotebook.notebook_id == api.Notebook.id)
+        .join(api.Assignment, api.Notebook.assignment_id == api.Assignment.id)
+        .where(api.Assignment.name == assignment.name)
+    )
+    found: dict[str, dict[str, Any]] = defaultdict(dict)
+    for student, notebook, cell, *values in book.db.execute(query):
+        found[student][f"{notebook}/{cell}"] = values
+    return found

@@ -1,0 +1,1 @@
+"""From whatever the teacher was sent to submitted/<student>/<assignment>/."""

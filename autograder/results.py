@@ -1,0 +1,22 @@
+"""What grading one submission finds. Exercises and answers go by their key, "notebook/grade id"."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from .check.hints import Hint
+
+
+@dataclass
+class Result:
+    student: str
+    fingerprint: str  # of the submission and the assignment together
+    held: str = ""  # the cause, if it could not be graded
+    timestamp: datetime | None = None  # UTC without a zone, as nbgrader keeps it
+    scores: dict[str, float | None] = field(default_factory=dict)  # None awaits the teacher's mark
+    hints: dict[str, list[Hint]] = field(default_factory=dict)  # safe to show to the student
+    answers: dict[str, str] = field(default_factory=dict)  # by answer cell; untouched ones are left out
+    failures: dict[str, str] = field(default_factory=dict)  # may quote hidden tests: for the teacher only
+    repairs: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)  # graded, but worth the teacher's look
+    typed_name: str = ""
+    slowest_step: float = 0  # seconds
