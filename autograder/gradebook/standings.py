@@ -7,10 +7,10 @@ from enum import StrEnum
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Select, select
+from sqlalchemy import Integer, Select, cast, func, select
 
 from ..assignment import Assignment, Exercise
-from ..check.hints import Hint
+from ..check.hints import NOT_ATTEMPTED, Hint
 from . import tables
 
 
@@ -30,6 +30,11 @@ class Mark:
     hints: list[Hint]
     failure: str  # may quote a hidden test: for the teacher only
 
+    @property
+    def is_blank(self) -> bool:
+        """Nothing was tried, which is not the same as a wrong answer."""
+        return self.score == 0 and {hint.label for hint in self.hints} - {""} == {NOT_ATTEMPTED}
+
 
 @dataclass
 class Standing:
@@ -43,6 +48,7 @@ class Standing:
     flags: list[str] = field(default_factory=list)
     timestamp: datetime | None = None  # UTC
     penalty: float = 0  # points taken off for lateness
+    comments: list[str] = field(default_factory=list)  # on cells of no exercise, such as the name cell
 
     @property
     def status(self) -> Status:
@@ -54,22 +60,21 @@ class Standing:
 
     @property
     def earned(self) -> float:
-        return sum(mark.score or 0 for mark in self.marks)
+        return round(sum(mark.score or 0 for mark in self.marks), 6)
 
     @property
     def total(self) -> float | None:
         """The final mark. Work that is not fully graded has none: it is never a 0."""
-        return max(0, self.earned - self.penalty) if self.status is Status.GRADED else None
+        return max(0, round(self.earned - self.penalty, 6)) if self.status is Status.GRADED else None
 
 
 def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
     """One for every student in the gradebook, by name."""
-    grade, comment, submission = api.Grade, api.Comment, api.SubmittedAssignment
+    grade, comment = api.Grade, api.Comment
     grades = _by_cell(book, assignment, grade, grade.auto_score, grade.manual_score, grade.extra_credit)
     comments = _by_cell(book, assignment, comment, comment.manual_comment)
-    handed_in = select(submission.student_id, submission.timestamp, submission.late_submission_penalty)
-    handed_in = handed_in.join(api.Assignment).where(api.Assignment.name == assignment.name)
-    times = {student: rest for student, *rest in book.db.execute(handed_in)}
+    handed_in = _handed_in(book, assignment)
+    in_exercises = {cell.key for e in assignment.exercises for cell in [*e.answers, e.cell]}
     ours = select(tables.results).where(tables.results.c.assignment == assignment.name)
     results = {row.student: row for row in book.db.execute(ours)}
 
@@ -81,13 +86,18 @@ def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing
         details = results[student].details if student in results else {}
         name = " ".join(filter(None, [first, last])) or details.get("typed_name") or student
         standing = Standing(student, name, email or "", results[student].held if student in results else "")
-        if student in times:
-            standing.timestamp, standing.penalty = times[student]
+        if student in handed_in:
+            standing.timestamp, standing.penalty, is_flagged = handed_in[student]
             standing.marks = [
                 _mark(e, grades[student], comments[student], details) for e in assignment.exercises
             ]
             standing.answers = details.get("answers", {})
             standing.repairs, standing.flags = details.get("repairs", []), details.get("flags", [])
+            if is_flagged:
+                standing.flags = [*standing.flags, "Flagged in formgrader."]
+            standing.comments = [
+                text for key, (text,) in sorted(comments[student].items()) if text and key not in in_exercises
+            ]
         standings.append(standing)
     return sorted(standings, key=lambda standing: (standing.name.casefold(), standing.student))
 
@@ -98,13 +108,29 @@ def read_unplaced(book: api.Gradebook, assignment: Assignment) -> dict[str, str]
     return {row.file: row.reason for row in rows}
 
 
+def _handed_in(book: api.Gradebook, assignment: Assignment) -> dict[str, list[Any]]:
+    """{student: [time, penalty, flagged]}. nbgrader's own sum reads every row again for each student."""
+    submission, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+    penalty = func.coalesce(func.sum(notebook.late_submission_penalty), 0.0)
+    flagged = func.max(cast(notebook.flagged, Integer))
+    query = (
+        select(submission.student_id, submission.timestamp, penalty, flagged)
+        .select_from(notebook)
+        .join(submission, notebook.assignment_id == submission.id)
+        .join(api.Assignment, submission.assignment_id == api.Assignment.id)
+        .where(api.Assignment.name == assignment.name)
+        .group_by(submission.student_id, submission.timestamp)
+    )
+    return {student: rest for student, *rest in book.db.execute(query)}
+
+
 def _mark(
     exercise: Exercise, grades: dict[str, Any], comments: dict[str, Any], details: dict[str, Any]
 ) -> Mark:
     auto, manual, extra = grades.get(exercise.key, (None, None, None))
     score = auto if manual is None else manual
     keys = dict.fromkeys(cell.key for cell in [*exercise.answers, exercise.cell])
-    return Mark(
+    mark = Mark(
         exercise,
         score=None if score is None else score + (extra or 0),
         by_teacher=manual is not None or bool(extra),
@@ -112,6 +138,11 @@ def _mark(
         hints=[Hint(*hint) for hint in details.get("hints", {}).get(exercise.key, [])],
         failure=details.get("failures", {}).get(exercise.key, ""),
     )
+    if mark.by_teacher and mark.score:
+        # The teacher found the answer right, or at least found an answer.
+        is_right = mark.score >= exercise.points
+        mark.hints = [] if is_right else [hint for hint in mark.hints if hint.label != NOT_ATTEMPTED]
+    return mark
 
 
 def _by_cell(

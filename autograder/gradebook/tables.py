@@ -1,6 +1,6 @@
 """What nbgrader has no column for. nbgrader ignores these tables."""
 
-from sqlalchemy import JSON, Column, Float, MetaData, String, Table, Text
+from sqlalchemy import JSON, Column, DateTime, Float, MetaData, String, Table, Text
 
 TABLES = MetaData()
 
@@ -10,7 +10,8 @@ proven = Table(
     TABLES,
     Column("assignment", String(128), primary_key=True),
     Column("fingerprint", String(64), nullable=False),
-    Column("slowest_step", Float, nullable=False),
+    Column("usual_seconds", Float, nullable=False),  # the time limit that its solution suggests
+    Column("chosen_seconds", Float),  # the teacher's, from --time-limit
 )
 
 # Written in the same transaction as the student's marks. A held submission keeps its earlier details.
@@ -31,4 +32,23 @@ unplaced = Table(
     Column("assignment", String(128), primary_key=True),
     Column("file", Text, primary_key=True),
     Column("reason", Text, nullable=False),
+)
+
+# The due date itself is nbgrader's. A percentage that was never set leaves nbgrader's penalties alone.
+deadlines = Table(
+    "autograder_deadline",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("zone", String(64)),
+    Column("percent_per_day", Float),
+)
+
+# As the teacher gave them, in days or as a date. nbgrader has a column only once the student has handed in.
+extensions = Table(
+    "autograder_extension",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("days", Float),
+    Column("until", DateTime),
 )

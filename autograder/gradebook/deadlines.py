@@ -1,0 +1,199 @@
+"""Due dates, extensions and late penalties, kept in nbgrader's own columns so that its tools agree."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from nbgrader import api
+from sqlalchemy import Select, Table, delete, func, insert, select, update
+
+from ..assignment import Assignment
+from ..errors import CourseError
+from . import dates, tables
+
+CLEAR = "none"  # in place of a due date or an extension, removes it
+DAYS = re.compile(r"\+?(\d{1,3}(?:\.\d)?) ?(?:d|days?)?")
+
+
+@dataclass(frozen=True)
+class Deadline:
+    due: datetime | None = None  # UTC
+    zone: ZoneInfo | None = None
+    percent_per_day: float | None = None
+    extended: dict[str, datetime] = field(default_factory=dict)  # the due dates of single students
+
+    def days_late(self, student: str, handed_in: datetime | None) -> int:
+        due = self.extended.get(student, self.due)
+        return dates.days_late(handed_in, due, self.zone) if handed_in and due else 0
+
+    def share_lost(self, student: str, handed_in: datetime | None) -> float:
+        """Of the points on offer, so that a mark changed in formgrader never changes the penalty."""
+        return min(100, self.days_late(student, handed_in) * (self.percent_per_day or 0)) / 100
+
+
+def set_deadline(
+    book: api.Gradebook,
+    assignment: Assignment,
+    due: str | None = None,
+    zone: str | None = None,
+    percent_per_day: float | None = None,
+) -> None:
+    """None leaves a setting as it is. A due date of "none" removes it, and 0 per day the penalty."""
+    before = read_deadline(book, assignment)
+    place = before.zone if zone is None else dates.read_zone(zone)
+    percent = before.percent_per_day if percent_per_day is None else percent_per_day
+    if percent is not None and not 0 <= percent <= 100:
+        raise CourseError(f"The penalty per day must be a percentage from 0 to 100, not {percent:g}.")
+    if due is not None:
+        moment = None if due.strip().casefold() == CLEAR else _read_moment(due, place)
+        book.update_or_create_assignment(assignment.name).duedate = moment
+    settings = {"zone": place.key if place else None, "percent_per_day": percent}
+    _replace(book, tables.deadlines, {"assignment": assignment.name}, settings)
+    apply_penalties(book, assignment)
+
+
+def extend(book: api.Gradebook, assignment: Assignment, student: str, until_or_days: str) -> None:
+    """Days move with the class's due date, and a date stays. Either replaces an earlier extension."""
+    deadline, typed = read_deadline(book, assignment), until_or_days.strip().casefold()
+    if deadline.due is None:
+        raise CourseError(
+            f"{assignment.name} has no due date to extend: set one with `autograder deadline` first."
+        )
+    if days := DAYS.fullmatch("0" if typed == CLEAR else typed):
+        extension: dict[str, Any] = {"days": float(days[1])}
+    elif not re.search(r"\d{4}", typed):
+        raise CourseError(f"{until_or_days!r} is neither a number of days, like 3, nor a date with its year.")
+    else:
+        extension = {"until": _read_moment(until_or_days, deadline.zone)}
+        if extension["until"] < deadline.due:
+            due = dates.show_moment(deadline.due, deadline.zone)
+            raise CourseError(f"{until_or_days!r} is before the class's due date, {due}: give a later date.")
+    key = {"assignment": assignment.name, "student": _find_student(book, student)}
+    _replace(book, tables.extensions, key, extension)
+    apply_penalties(book, assignment)
+
+
+def time_zone(book: api.Gradebook, assignment: Assignment) -> ZoneInfo | None:
+    name = book.db.scalar(select(tables.deadlines.c.zone).filter_by(assignment=assignment.name))
+    return ZoneInfo(name) if name else None
+
+
+def read_deadline(book: api.Gradebook, assignment: Assignment) -> Deadline:
+    due = book.db.scalar(select(api.Assignment.duedate).filter_by(name=assignment.name))
+    percent = book.db.scalar(select(tables.deadlines.c.percent_per_day).filter_by(assignment=assignment.name))
+    zone = time_zone(book, assignment)
+    if due is None:
+        return Deadline(None, zone, percent)
+    submission = api.SubmittedAssignment
+    through_nbgrader = _submissions(assignment, submission.student_id, submission.extension)
+    extended = {student: due + extra for student, extra in book.db.execute(through_nbgrader) if extra}
+    for row in book.db.execute(select(tables.extensions).filter_by(assignment=assignment.name)):
+        extended[row.student] = row.until or dates.add_days(due, row.days, zone)
+    return Deadline(due, zone, percent, {student: end for student, end in extended.items() if end > due})
+
+
+def apply_penalties(book: api.Gradebook, assignment: Assignment) -> None:
+    """Bring nbgrader's extensions and penalties up to date, whoever changed the due date."""
+    deadline = read_deadline(book, assignment)
+    submission, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+    points = {m.name: sum(cell.points or 0 for cell in m.cells) for m in assignment.masters}
+    query = (
+        _submissions(assignment, submission.id, submission.student_id, submission.timestamp)
+        .add_columns(submission.extension, notebook.id, notebook.late_submission_penalty, api.Notebook.name)
+        .join(notebook, notebook.assignment_id == submission.id)
+        .join(api.Notebook, notebook.notebook_id == api.Notebook.id)
+    )
+    extensions, penalties = [], []
+    for key, student, handed_in, old_extension, notebook_key, old_penalty, name in book.db.execute(query):
+        until = deadline.extended.get(student)
+        extension = until - deadline.due if until and deadline.due else None
+        if extension != old_extension:
+            extensions.append({"id": key, "extension": extension})
+        penalty = round(deadline.share_lost(student, handed_in) * points.get(name, 0), 4) or None
+        if deadline.percent_per_day is not None and penalty != old_penalty:
+            penalties.append({"id": notebook_key, "late_submission_penalty": penalty})
+    for table, changes in [(submission, extensions), (notebook, penalties)]:
+        if changes:
+            book.db.execute(update(table), changes)
+    book.db.commit()
+
+
+def describe(book: api.Gradebook, assignment: Assignment) -> list[str]:
+    """The rule, then each extension, in sentences."""
+    deadline, names = read_deadline(book, assignment), _names(book)
+    lines = describe_rule(book, assignment, deadline)
+    for student, until in sorted(deadline.extended.items()):
+        who = f"{names[student]} ({student})" if names.get(student) else student
+        lines.append(f"{who} has until {dates.show_moment(until, deadline.zone)}.")
+    return lines
+
+
+def describe_rule(book: api.Gradebook, assignment: Assignment, deadline: Deadline) -> list[str]:
+    if deadline.due is None:
+        lines = ["No due date is set, so nothing is late."]
+    else:
+        lines = [f"Due {dates.show_moment(deadline.due, deadline.zone)}."]
+    if deadline.percent_per_day:
+        lines.append(
+            f"Each day late, or part of one, costs {deadline.percent_per_day:g}% "
+            f"of the {assignment.points:g} points."
+        )
+    elif deadline.due:
+        lines.append("No late penalty is set.")
+    counts = _submissions(assignment, func.count(), func.count(api.SubmittedAssignment.timestamp))
+    everyone, timed = book.db.execute(counts).one()
+    if everyone and not timed:
+        lines.append("The submissions came with no hand-in times, so none can count as late.")
+    elif timed < everyone:
+        lines.append(
+            f"{everyone - timed} of {everyone} submissions came with no time, and cannot count as late."
+        )
+    return lines
+
+
+def _read_moment(typed: str, zone: ZoneInfo | None) -> datetime:
+    if zone is None:
+        raise CourseError(
+            "A date needs a time zone: give `autograder deadline` one, such as --zone Asia/Kolkata."
+        )
+    return dates.read_moment(typed, zone)
+
+
+def _find_student(book: api.Gradebook, typed: str) -> str:
+    names = _names(book)
+    if typed in names:
+        return typed
+    words = _words(typed)
+    found = [student for student, name in names.items() if words in (_words(name), _words(student))]
+    found = found or [student for student, name in names.items() if words <= _words(name)]
+    if not words or not found:
+        raise CourseError(
+            f"No student is called {typed!r}: check the name, or add the class with `grade --roster FILE`."
+        )
+    if len(found) > 1:
+        raise CourseError(
+            f"{typed!r} fits {len(found)} students: use an id ({', '.join(sorted(found)[:8])})."
+        )
+    return found[0]
+
+
+def _words(name: str) -> set[str]:
+    return set(unicodedata.normalize("NFKC", name).casefold().replace(",", " ").split())
+
+
+def _names(book: api.Gradebook) -> dict[str, str]:
+    rows = book.db.execute(select(api.Student.id, api.Student.first_name, api.Student.last_name))
+    return {student: " ".join(filter(None, parts)) for student, *parts in rows}
+
+
+def _submissions(assignment: Assignment, *columns: Any) -> Select:
+    query = select(*columns).select_from(api.SubmittedAssignment).join(api.Assignment)
+    return query.where(api.Assignment.name == assignment.name)
+
+
+def _replace(book: api.Gradebook, table: Table, key: dict[str, str], values: dict[str, Any]) -> None:
+    book.db.execute(delete(table).filter_by(**key))
+    book.db.execute(insert(table).values(**key, **values))

@@ -1,0 +1,44 @@
+"""What to reteach: the mistakes that the hints name, ranked by how many students share them."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from ..assignment import Exercise
+from ..check.diagnosis import GENERAL
+from ..check.hints import NOT_ATTEMPTED, Hint
+from ..gradebook.standings import Standing
+
+SLIPS = {*GENERAL, "wrong answer", "answer cannot be read"}
+
+
+@dataclass(frozen=True)
+class SharedMistake:
+    hint: Hint  # the wording that most of them read, since one student can forge their own
+    students: list[Standing]
+    exercises: list[str]  # titles
+
+    @property
+    def is_misconception(self) -> bool:
+        """It points to an idea in a chapter. The rest are slips in Python, or have no known cause."""
+        return bool(self.hint.read) and self.hint.label not in SLIPS
+
+
+def shared_mistakes(marked: list[Standing]) -> list[SharedMistake]:
+    """A student counts once for a mistake, in however many exercises they made it."""
+    cases: dict[str, list[tuple[Standing, Exercise, Hint]]] = defaultdict(list)
+    for standing in marked:
+        for mark in standing.marks:
+            for hint in mark.hints:
+                if hint.label not in ("", NOT_ATTEMPTED):
+                    cases[hint.label].append((standing, mark.exercise, hint))
+    mistakes = [_gather(label, found) for label, found in cases.items()]
+    return sorted(mistakes, key=lambda mistake: (-len(mistake.students), mistake.hint.label))
+
+
+def _gather(label: str, cases: list[tuple[Standing, Exercise, Hint]]) -> SharedMistake:
+    read_by = dict.fromkeys((standing.student, hint.text, hint.read) for standing, _, hint in cases)
+    wordings = Counter((text, read) for _, text, read in read_by)
+    students = {standing.student: standing for standing, _, _ in cases}
+    titles = Counter(exercise.title for _, exercise, _ in cases)
+    hint = Hint(label, *wordings.most_common(1)[0][0])
+    return SharedMistake(hint, list(students.values()), [title for title, _ in titles.most_common()])

@@ -1,0 +1,75 @@
+"""Filling in the templates. All text is escaped, and the pages forbid scripts and requests as well."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from ..assignment import Assignment
+from ..check.hints import section_title
+from ..gradebook.dates import show_moment
+from ..gradebook.standings import Mark
+
+
+def render(template: str, **values: Any) -> bytes:
+    # A notebook can hold half a surrogate pair, which UTF-8 cannot.
+    return _environment().get_template(template).render(values).encode(errors="replace")
+
+
+def number(value: float) -> str:
+    return f"{round(value, 2) + 0:g}"
+
+
+def percent(share: float) -> str:
+    """Never rounded to none or all."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def count(amount: float, noun: str) -> str:
+    return f"{round(amount, 2):,g} {noun}{'' if amount == 1 else 's'}"
+
+
+def clip(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]} […]"
+
+
+def with_code(text: str) -> Markup:
+    """Text in which `backticks` mark code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def title_of(assignment: Assignment) -> str:
+    """The heading at the top of its one notebook, or else the folder's name."""
+    master, *others = assignment.masters
+    prose = next((cell.released["source"] for cell in master.cells if not cell.is_code), "")
+    heading = re.match(r"\s*# +(.+)", prose)
+    return heading[1] if heading and not others else assignment.name
+
+
+def verdict(mark: Mark) -> str:
+    """One word, which is also a class in the style sheet."""
+    if mark.score is None:
+        return "waiting"
+    if mark.score >= mark.exercise.points and (mark.score or not mark.hints):
+        return "right"
+    if mark.score > 0:
+        return "partly"
+    return "blank" if mark.is_blank else "wrong"
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    filters = [number, percent, count, clip, with_code, title_of, verdict, section_title, show_moment]
+    environment.filters.update({function.__name__: function for function in filters})
+    return environment
