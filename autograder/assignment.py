@@ -1,5 +1,9 @@
 """An assignment as the grader sees it: plain data, read from the masters by build/masters.py."""
 
+import hashlib
+import json
+import re
+from collections import Counter
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
@@ -35,6 +39,12 @@ class Cell:
         return self.released["cell_type"] == "code"
 
     @property
+    def is_run(self) -> bool:
+        """Graders pass over given cells with nbclient's tag for that, such as those that only draw."""
+        is_skipped = self.role is Role.GIVEN and "skip-execution" in self.released["metadata"].get("tags", [])
+        return self.is_code and not is_skipped
+
+    @property
     def is_locked(self) -> bool:
         return bool(self.key) and self.role is not Role.ANSWER
 
@@ -48,10 +58,11 @@ class Master:
     def released(self, sources: dict[str, str] | None = None) -> Notebook:
         """The notebook that students get, with `sources` (by key) typed into it."""
         sources = sources or {}
-        cells = [
-            {**cell.released, "source": sources.get(cell.key, cell.released["source"])} for cell in self.cells
-        ]
+        cells = [{**cell.released, "source": sources.get(cell.key, cell.released["source"])} for cell in self.cells]
         return {"cells": cells, "metadata": self.metadata, "nbformat": 4, "nbformat_minor": 5}
+
+    def as_file(self, sources: dict[str, str] | None = None) -> bytes:
+        return json.dumps(self.released(sources), indent=1, sort_keys=True, ensure_ascii=False).encode() + b"\n"
 
     def solution(self) -> dict[str, str]:
         return {cell.key: cell.source for cell in self.cells if cell.role is Role.ANSWER}
@@ -59,6 +70,13 @@ class Master:
     @cached_property
     def answer_names(self) -> frozenset[str]:
         return frozenset(name for cell in self.cells if cell.role is Role.ANSWER for name in cell.names)
+
+    @cached_property
+    def asked_names(self) -> frozenset[str]:
+        """What the tests look for, each defined by one answer cell only, so that it tells which."""
+        defined = Counter(name for cell in self.cells if cell.role is Role.ANSWER for name in cell.names)
+        tests = " ".join(cell.source for cell in self.cells if cell.role is Role.TEST)
+        return frozenset(name for name in re.findall(r"\w+", tests) if defined[name] == 1)
 
 
 @dataclass(frozen=True)
@@ -94,3 +112,7 @@ class Assignment:
     @property
     def points(self) -> float:
         return sum(exercise.points for exercise in self.exercises)
+
+    def fingerprint_with(self, submission: bytes, seconds: float) -> str:
+        """The same fingerprint means the same result, so there is no need to grade again."""
+        return hashlib.sha256(f"{self.fingerprint} {seconds:g}".encode() + submission).hexdigest()

@@ -27,7 +27,7 @@ class Course:
         root = root.resolve()
         if not (root / "source").is_dir():
             raise CourseError(
-                f"{root} has no source/ folder: go to your course folder, or make one with `autograder init DIR`."
+                f"{root} has no source/: go to your course folder, or make one with `autograder init DIR`."
             )
         config = _read_config(root) if config is None else config
         for setting, usual in NBGRADER_LAYOUT.items():
@@ -63,15 +63,17 @@ class Course:
         folders = (self.root / "submitted").glob("*")
         return sorted(folder.name for folder in folders if (folder / assignment).is_dir())
 
+    def secrets(self) -> list[Path]:
+        """What students' code must not reach, even if it stands among Python's libraries."""
+        return [self.root]
+
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps a second run out. The system frees the lock when a run is killed."""
         try:
             lock = FileLock(self.root / ".autograder.lock").acquire(timeout=0)
         except Timeout:
-            raise CourseError(
-                "Another run is working on this course: try again when it has finished."
-            ) from None
+            raise CourseError("Another run is working on this course: try again when it has finished.") from None
         with lock:
             yield
 

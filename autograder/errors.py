@@ -1,4 +1,4 @@
-"""The two ways in which work stops."""
+"""The ways in which work stops."""
 
 
 class CourseError(Exception):
@@ -7,3 +7,7 @@ class CourseError(Exception):
 
 class Held(Exception):
     """One submission cannot be graded. The message is the cause, and no mark is given."""
+
+
+class NoSandbox(CourseError):
+    """This machine cannot confine students' code."""

@@ -20,3 +20,4 @@ class Result:
     flags: list[str] = field(default_factory=list)  # graded, but worth the teacher's look
     typed_name: str = ""
     slowest_step: float = 0  # seconds
+    autograded: dict[str, bytes] = field(default_factory=dict)  # the files for autograded/

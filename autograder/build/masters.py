@@ -51,23 +51,17 @@ RELEASE_STEPS = [
 def read_assignment(course: Course, name: str) -> Assignment:
     known = course.assignment_names()
     if name not in known:
-        raise CourseError(
-            f"There is no assignment called {name!r}: source/ has {', '.join(known) or 'none'}."
-        )
+        raise CourseError(f"There is no assignment called {name!r}: source/ has {', '.join(known) or 'none'}.")
     masters = [_read_master(course, path) for path in sorted(course.source(name).glob("*.ipynb"))]
     files = _other_files(course, name)
     digest = hashlib.sha256(_grader_version())
     for master in masters:
-        digest.update(
-            json.dumps([[c.key, c.source, c.released] for c in master.cells], sort_keys=True).encode()
-        )
+        digest.update(json.dumps([[c.key, c.source, c.released] for c in master.cells], sort_keys=True).encode())
     for path, content in files.items():
         digest.update(path.encode() + hashlib.sha256(content).digest())
     exercises = _exercises(masters)
     if not exercises:
-        raise CourseError(
-            f"source/{name} has no cell with points: add a test with nbgrader's Create Assignment."
-        )
+        raise CourseError(f"source/{name} has no cell with points: add a test with nbgrader's Create Assignment.")
     return Assignment(name, masters, exercises, files, digest.hexdigest())
 
 
@@ -83,22 +77,17 @@ def _read_master(course: Course, path: Path) -> Master:
         for step in RELEASE_STEPS:
             release, _ = step(config=course.config, log=QUIET).preprocess(release, {})
     except Exception as error:
-        raise CourseError(f"{where} is broken: {str(error).splitlines()[0].rstrip('.')}.") from error
+        cause = error.__context__ or error  # nbgrader's own message only says "failed to validate"
+        raise CourseError(f"{where} is broken: {str(cause).partition(chr(10))[0].rstrip('.')}.") from error
     cells = []
     for number, (full, released) in enumerate(zip(notebook.cells, release.cells, strict=True), 1):
         place = f"{where}, cell {released.metadata.get('nbgrader', {}).get('grade_id', number)},"
         if SECRET.search(released.source):
-            raise CourseError(
-                f"{place} would show students a solution or hidden test: check its ### markers."
-            )
+            raise CourseError(f"{place} would show students a solution or hidden test: check its ### markers.")
         if full.cell_type == "code" and re.search(r"^\s*###.*AUTOTEST", full.source, re.MULTILINE):
-            raise CourseError(
-                f"{place} uses AUTOTEST, which cannot cross from the sandbox: write it as asserts."
-            )
+            raise CourseError(f"{place} uses AUTOTEST, which cannot cross from the sandbox: write it as asserts.")
         cells.append(_cell(path.stem, full.source, json.loads(json.dumps(released)), _role(released)))
-    metadata = {
-        key: release.metadata[key] for key in ("kernelspec", "language_info") if key in release.metadata
-    }
+    metadata = {key: release.metadata[key] for key in ("kernelspec", "language_info") if key in release.metadata}
     return Master(path.stem, cells, json.loads(json.dumps(metadata)))
 
 
@@ -116,6 +105,8 @@ def _cell(notebook: str, source: str, released: dict[str, Any], role: Role) -> C
     tags = released["metadata"].get("nbgrader", {})
     is_tracked = any(tags.get(kind) for kind in ("grade", "solution", "locked", "task"))
     points = float(tags["points"]) if tags.get("grade") or tags.get("task") else None
+    if role is Role.ANSWER and not points:
+        points = None  # a sentence to be read, not marked: nbgrader wants points on it, so it has 0
     names = _bound_names(source) if released["cell_type"] == "code" else frozenset()
     return Cell(role, f"{notebook}/{tags['grade_id']}" if is_tracked else "", source, released, points, names)
 
@@ -162,9 +153,7 @@ def _other_files(course: Course, name: str) -> dict[str, bytes]:
         relative = path.relative_to(folder).as_posix()
         files[relative] = path.read_bytes()
         if re.search(rb"### (BEGIN SOLUTION|BEGIN HIDDEN TESTS)", files[relative]):
-            raise CourseError(
-                f"source/{name}/{relative} holds answers, and students get that folder: move it out."
-            )
+            raise CourseError(f"source/{name}/{relative} holds answers, and students get that folder: move it out.")
     return files
 
 
@@ -173,6 +162,6 @@ def _grader_version() -> bytes:
     """A mended grader regrades, as a mended test does."""
     package = Path(__file__).parent.parent
     paths = [
-        path for part in ("check", "sandbox", "grading") for path in sorted((package / part).glob("*.py"))
+        path for part in ("check", "intake", "sandbox", "grading") for path in sorted((package / part).glob("*.py"))
     ]
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()

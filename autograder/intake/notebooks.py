@@ -70,9 +70,7 @@ def _likeness(notebook: Notebook, master: Master) -> float:
     sources = {squeezed(cell["source"]) for cell in notebook["cells"]}
     by_text = sum(squeezed(cell.released["source"]) in sources for cell in master.cells) / len(master.cells)
     defined = {name for cell in notebook["cells"] for name in defined_names(cell["source"])}
-    wanted = [
-        c.names for c in master.cells if c.key in master.solution() and c.names and c.grade_id != NAME_CELL
-    ]
+    wanted = [c.names for c in master.cells if c.key in master.solution() and c.names and c.grade_id != NAME_CELL]
     return max(by_text, sum(bool(names & defined) for names in wanted) / max(1, len(wanted)))
 
 
@@ -82,9 +80,7 @@ def squeezed(source: str) -> str:
 
 def defined_names(source: str) -> set[str]:
     """What a student's cell defines. A pattern, unlike a parser, also reads cells that have errors."""
-    found = re.findall(
-        r"^(?:def|class) +(\w+)|^(\w[\w, ]{0,200})(?::[^=\n]{0,80})?=(?!=)", source, re.MULTILINE
-    )
+    found = re.findall(r"^(?:def|class) +(\w+)|^(\w[\w, ]{0,200})(?::[^=\n]{0,80})?=(?!=)", source, re.MULTILINE)
     return {name for defined, assigned in found for name in re.findall(r"\w+", defined + assigned)}
 
 
@@ -93,9 +89,7 @@ def typed_identity(notebook: Notebook) -> tuple[str, str]:
     code = "\n".join(cell["source"] for cell in notebook["cells"])
 
     def typed(variable: str) -> str:
-        found = re.findall(
-            rf"""^{variable} *= *(?:"([^"\n]*)"|'([^'\n]*)'|(\w[\w -]*))""", code, re.MULTILINE
-        )
+        found = re.findall(rf"""^{variable} *= *(?:"([^"\n]*)"|'([^'\n]*)'|(\w[\w -]*))""", code, re.MULTILINE)
         values = [squeezed("".join(groups)) for groups in found]
         return next(filter(None, reversed(values)), "")[:120]
 

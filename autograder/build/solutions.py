@@ -1,0 +1,67 @@
+"""solutions/<assignment>/: the masters with their answers and without their hidden tests, executed."""
+
+import hashlib
+import json
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from ..assignment import Assignment, Master
+from ..course import Course
+from ..errors import CourseError
+from ..files import mirror
+
+MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
+STAMP = "worked_solution_of"  # in the notebook's metadata
+
+
+def write_solutions(course: Course, assignment: Assignment) -> None:
+    folder = course.root / "solutions" / assignment.name
+    files = dict(assignment.files)
+    for master in assignment.masters:
+        path = folder / f"{master.name}.ipynb"
+        notebook = _unexecuted(master, assignment)
+        files[path.name] = path.read_bytes() if _is_current(path, notebook) else _executed(notebook, assignment)
+    mirror(folder, files)
+
+
+def worked_answer(source: str) -> str:
+    """An answer cell as a student would leave it: no markers, and no `name = ...` left to fill in."""
+    return MARKER.sub("", re.sub(r"^\w+ = \.\.\.( +#.*)?\n", "", source, flags=re.MULTILINE)).strip("\n")
+
+
+def _unexecuted(master: Master, assignment: Assignment) -> nbformat.NotebookNode:
+    notebook = nbformat.from_dict(master.released({k: worked_answer(v) for k, v in master.solution().items()}))
+    for cell in notebook.cells:
+        cell.metadata = {}
+    files = hashlib.sha256(repr(sorted(assignment.files.items())).encode()).hexdigest()[:16]
+    notebook.metadata = {"kernelspec": master.metadata.get("kernelspec", {}), STAMP: files}
+    return notebook
+
+
+def _is_current(path: Path, wanted: nbformat.NotebookNode) -> bool:
+    """By sources, not outputs: a picture differs from one machine to the next."""
+    try:
+        found = json.loads(path.read_bytes())
+        sources = ["".join(cell["source"]) for cell in found["cells"]]
+        return found["metadata"][STAMP] == wanted.metadata[STAMP] and sources == [c.source for c in wanted.cells]
+    except (OSError, ValueError, KeyError):
+        return False
+
+
+def _executed(notebook: nbformat.NotebookNode, assignment: Assignment) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        mirror(Path(folder), assignment.files)
+        client = NotebookClient(notebook, kernel_name="python3", record_timing=False, coalesce_streams=True)
+        try:
+            client.execute(cwd=folder, stderr=subprocess.DEVNULL)
+        except CellExecutionError as error:
+            problem = f"{error.ename}: {' '.join(error.evalue.split())}"
+            raise CourseError(f"{assignment.name}: a cell of the solved notebook stops with {problem}.") from None
+    notebook.metadata.pop("language_info", None)
+    return nbformat.writes(notebook).encode() + b"\n"

@@ -1,0 +1,1 @@
+"""A synthetic class, for the demo, the benchmark and the tests."""

@@ -1,0 +1,81 @@
+"""Sends nbgrader's own commands, and formgrader's buttons, through this grader.
+
+nbgrader's settings cannot do that: before any preprocessor runs, it has passed over renamed notebooks,
+crashed on damaged ones and entered a 0 for them. So `install` wraps the `start` of three converters."""
+
+import contextlib
+import fnmatch
+import functools
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback, NbGraderException
+from traitlets.config import Config
+
+from . import reports
+from .assignment import Assignment
+from .build.handout import write_release
+from .build.ready import ready
+from .course import Course
+from .errors import CourseError
+from .gradebook import open_gradebook
+from .grading.classroom import grade_class
+
+
+def install(config: Config, sandbox: bool = True) -> None:
+    """Call this in nbgrader_config.py. Other courses in the same Jupyter server are left alone."""
+    config.Autograder.sandbox = sandbox
+    for converter, ours in [(GenerateAssignment, _release), (Autograde, _grade), (GenerateFeedback, _feedback)]:
+        if "start" not in vars(converter) or not hasattr(converter.start, "__wrapped__"):
+            converter.start = _wrapped(converter.start, ours)
+
+
+def _wrapped(theirs: Callable[[Any], None], ours: Callable[..., None]) -> Callable[[Any], None]:
+    @functools.wraps(theirs)
+    def start(converter: Any) -> None:
+        if "sandbox" not in converter.config.Autograder:
+            return theirs(converter)
+        with _errors_as_nbgrader_expects(converter):
+            course = Course.open(Path(converter.coursedir.root), converter.config)
+            wanted = converter.coursedir.assignment_id
+            with course.locked(), open_gradebook(course) as book:
+                for name in fnmatch.filter(course.assignment_names(), wanted) or [wanted]:
+                    ours(converter, course, book, ready(course, book, name))
+
+    return start
+
+
+@contextlib.contextmanager
+def _errors_as_nbgrader_expects(converter: Any) -> Iterator[None]:
+    try:
+        yield
+    except CourseError as error:
+        message = str(error).replace("add --no-sandbox", "write install(c, sandbox=False) in nbgrader_config.py")
+        converter.log.error(message)
+        raise NbGraderException(message) from None
+
+
+def _release(converter: Any, course: Course, book: Gradebook, assignment: Assignment) -> None:
+    write_release(course, assignment)
+    converter.log.info("Wrote release/%s.", assignment.name)
+
+
+def _grade(converter: Any, course: Course, book: Gradebook, assignment: Assignment) -> None:
+    wanted = converter.coursedir
+    students = fnmatch.filter(course.students_who_submitted(assignment.name), wanted.student_id or "*")
+    students = [student for student in students if student not in wanted.student_id_exclude.split(",")]
+    if not students:
+        raise CourseError(f"submitted/ holds no such submission of {assignment.name}.")
+    summary = grade_class(course, book, assignment, students, converter.config.Autograder.sandbox, converter.force)
+    reports.publish(course, book, assignment)
+    for line in summary.lines({}):
+        converter.log.info("%s", line)
+    if summary.held:
+        raise CourseError(f"{len(summary.held)} held, with no mark given: see the causes above.")
+
+
+def _feedback(converter: Any, course: Course, book: Gradebook, assignment: Assignment) -> None:
+    reports.publish(course, book, assignment)
+    converter.log.info("Wrote the feedback for %s.", assignment.name)

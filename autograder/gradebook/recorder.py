@@ -1,0 +1,129 @@
+"""Writing results into nbgrader's tables. Its own methods commit after every cell; this takes one
+transaction for many students, and never touches a manual mark or comment."""
+
+from collections import defaultdict
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import delete, insert, select, update
+
+from ..assignment import Assignment
+from ..results import Result
+from . import tables
+
+DETAILS = ("hints", "answers", "failures", "repairs", "flags", "typed_name")
+
+
+class Recorder:
+    def __init__(self, book: api.Gradebook, assignment: Assignment) -> None:
+        self.db, self.assignment = book.db, assignment
+        row = book.find_assignment(assignment.name)
+        self.assignment_id = row.id
+        self.notebook_ids = [notebook.id for notebook in row.notebooks]
+        self.graded_cells = _cell_keys(row, "grade_cells", "task_cells")
+        self.commented_cells = _cell_keys(row, "solution_cells", "task_cells")
+        self.answer_keys = {key for master in assignment.masters for key in master.solution()}
+        self.students = set(self.db.scalars(select(api.Student.id)))
+        handed_in = api.SubmittedAssignment
+        query = select(handed_in.student_id, handed_in.id).where(handed_in.assignment_id == row.id)
+        self.submission_ids = {student: submission for student, submission in self.db.execute(query)}  # noqa: C416
+        self.is_ours = tables.results.c.assignment == assignment.name
+        columns = tables.results.c
+        rows = self.db.execute(select(columns.student, columns.fingerprint, columns.held).where(self.is_ours)).all()
+        self.held = {row.student: row.held for row in rows if row.held}
+        self.fingerprints = {r.student: r.fingerprint for r in rows if r.held or r.student in self.submission_ids}
+
+    def record(self, results: list[Result]) -> dict[str, tuple[float, float]]:
+        """Returns the old and the new score of each student whose score changed."""
+        self.new_rows: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+        self.changed_rows: dict[Any, list[dict[str, Any]]] = defaultdict(list)
+        changed_scores = {}
+        these = self.is_ours & tables.results.c.student.in_([result.student for result in results])
+        earlier = {row.student: row.details for row in self.db.execute(select(tables.results).where(these))}
+        for result in results:
+            details = earlier.get(result.student, {})
+            if result.student not in self.students:
+                self.new_rows[api.Student].append({"id": result.student})
+            if not result.held:
+                if result.student not in self.submission_ids:
+                    self._add(result)
+                elif (scores := self._update(result, details))[0] != scores[1]:
+                    changed_scores[result.student] = scores
+                details = {name: getattr(result, name) for name in DETAILS}
+            ours = {"student": result.student, "fingerprint": result.fingerprint, "held": result.held}
+            self.new_rows[tables.results].append(ours | {"assignment": self.assignment.name, "details": details})
+
+        self.db.execute(delete(tables.results).where(these))
+        for table in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook, api.Grade, api.Comment):
+            if self.new_rows[table]:
+                self.db.execute(insert(table.__table__), self.new_rows[table])
+            if self.changed_rows[table]:
+                self.db.execute(update(table), self.changed_rows[table])
+        self.db.execute(insert(tables.results), self.new_rows[tables.results])
+        self.db.commit()
+        return changed_scores
+
+    def _add(self, result: Result) -> None:
+        submission = api.new_uuid()
+        owner = {"assignment_id": self.assignment_id, "student_id": result.student}
+        self.new_rows[api.SubmittedAssignment].append({"id": submission, "timestamp": result.timestamp, **owner})
+        notebooks = {notebook: api.new_uuid() for notebook in self.notebook_ids}
+        for notebook, submitted in notebooks.items():
+            row = {"id": submitted, "assignment_id": submission, "notebook_id": notebook}
+            self.new_rows[api.SubmittedNotebook].append(row)
+        for cell, (notebook, key) in self.graded_cells.items():
+            place = {"cell_id": cell, "notebook_id": notebooks[notebook]}
+            self.new_rows[api.Grade].append(place | _grade(result.scores.get(key, 0), None))
+        for cell, (notebook, key) in self.commented_cells.items():
+            place = {"cell_id": cell, "notebook_id": notebooks[notebook]}
+            self.new_rows[api.Comment].append(place | self._comment(result, key))
+
+    def _update(self, result: Result, earlier: dict[str, Any]) -> tuple[float, float]:
+        submission = self.submission_ids[result.student]
+        self.changed_rows[api.SubmittedAssignment].append({"id": submission, "timestamp": result.timestamp})
+        answers = earlier.get("answers", result.answers)
+        rewritten = {
+            exercise.key: exercise.title
+            for exercise in self.assignment.exercises
+            if any(answers.get(cell.key) != result.answers.get(cell.key) for cell in exercise.answers)
+        }
+        before = after = 0.0
+        grade = api.Grade
+        for row in self._rows(submission, grade, grade.auto_score, grade.manual_score, grade.extra_credit):
+            key = self.graded_cells[row.cell_id][1]
+            score, manual = result.scores.get(key, 0), row.manual_score
+            self.changed_rows[grade].append({"id": row.id, **_grade(score, manual)})
+            before += ((row.auto_score if manual is None else manual) or 0) + (row.extra_credit or 0)
+            after += ((score if manual is None else manual) or 0) + (row.extra_credit or 0)
+            if manual is not None and key in rewritten:
+                result.flags.append(f"{rewritten[key]}: your mark was kept, but the answer has changed since")
+        for row in self._rows(submission, api.Comment):
+            key = self.commented_cells[row.cell_id][1]
+            self.changed_rows[api.Comment].append({"id": row.id, **self._comment(result, key)})
+        return before, after
+
+    def _rows(self, submission: str, table: Any, *columns: Any) -> Any:
+        submitted = api.SubmittedNotebook
+        ids = select(submitted.id).where(
+            submitted.notebook_id.in_(self.notebook_ids), submitted.assignment_id == submission
+        )
+        cells = self.graded_cells if table is api.Grade else self.commented_cells
+        # Naming the cells too lets the database use nbgrader's only index on these tables.
+        query = select(table.id, table.cell_id, *columns).where(table.cell_id.in_(cells), table.notebook_id.in_(ids))
+        return self.db.execute(query).all()
+
+    def _comment(self, result: Result, key: str) -> dict[str, Any]:
+        is_blank = key in self.answer_keys and key not in result.answers
+        return {"auto_comment": "No response." if is_blank else None}
+
+
+def _grade(score: float | None, manual: float | None) -> dict[str, Any]:
+    return {"auto_score": score, "needs_manual_grade": score is None and manual is None}
+
+
+def _cell_keys(assignment: Any, *kinds: str) -> dict[str, tuple[str, str]]:
+    """{cell id: (notebook id, key)}"""
+    cells = [
+        (notebook, cell) for notebook in assignment.notebooks for kind in kinds for cell in getattr(notebook, kind)
+    ]
+    return {cell.id: (notebook.id, f"{notebook.name}/{cell.name}") for notebook, cell in cells}

@@ -1,0 +1,61 @@
+"""A warm process that forks confined workers. It never holds a secret or any student's work."""
+
+import contextlib
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+from pathlib import Path
+
+from .shell import start_shell
+from .worker import import_libraries, work
+
+# Slow to import, and safe to import here, outside the sandbox.
+LIBRARIES = {"matplotlib": "matplotlib.pyplot", "pandas": "pandas", "scipy": "scipy", "sklearn": "sklearn.metrics"}
+
+
+def main() -> None:
+    grader = socket.socket(fileno=int(sys.argv[1]))
+    root, *secrets = map(Path, sys.argv[2:])
+    try:
+        from .confine import Confinement
+
+        confinement = Confinement(root, secrets)
+    except Exception as error:
+        grader.send(json.dumps({"missing": f"{type(error).__name__}: {error}"}).encode())
+        return
+    import numpy.random
+
+    shell = start_shell(str(root))
+    grader.send(b"{}")
+    worker = None
+    while True:
+        message, pipes = b"", list[int]()
+        with contextlib.suppress(ConnectionError):
+            message, pipes, _, _ = socket.recv_fds(grader, 2**16, 2)
+        if worker:  # also when the grader was killed, so that no worker outlives it
+            os.kill(worker, signal.SIGKILL)
+            os.waitpid(worker, 0)
+        if not message:
+            os._exit(0)
+        scratch, libraries = json.loads(message)
+        import_libraries([LIBRARIES[name] for name in libraries if name in LIBRARIES])
+        gc.freeze()  # or a collection in the fork would copy every page
+        if (worker := os.fork()) == 0:
+            try:
+                grader.close()
+                numpy.random.seed()
+                confinement.apply(Path(scratch))
+                work(shell, scratch, *pipes)
+            finally:
+                os._exit(1)
+        for pipe in pipes:
+            os.close(pipe)
+        with contextlib.suppress(ConnectionError):
+            grader.send(str(worker).encode())
+
+
+if __name__ == "__main__":
+    main()
