@@ -32,6 +32,8 @@ unplaced = Table(
     Column("assignment", String(128), primary_key=True),
     Column("file", Text, primary_key=True),
     Column("reason", Text, nullable=False),
+    Column("digest", String(64), nullable=False, default=""),
+    Column("source", Text, nullable=False, default=""),  # the zip, folder or file that the teacher gave
 )
 
 # The due date itself is nbgrader's. A percentage that was never set leaves nbgrader's penalties alone.
@@ -52,3 +54,24 @@ extensions = Table(
     Column("days", Float),
     Column("until", DateTime),
 )
+
+# What each student is known by: an LMS's id, a username, an email address. See intake/people.py.
+identities = Table(
+    "autograder_identity",
+    TABLES,
+    Column("kind", String(160), primary_key=True),
+    Column("value", String(256), primary_key=True),
+    Column("student", String(128), primary_key=True),
+)
+
+# Every attempt that was taken in, with the one in submitted/ last. See intake/attempts.py.
+attempts = Table(
+    "autograder_attempts",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("history", JSON, nullable=False),
+)
+
+# The files that `export` has written, which are the only ones that it will write over.
+exported = Table("autograder_exported", TABLES, Column("digest", String(64), primary_key=True))

@@ -1,0 +1,151 @@
+"""One student's attempts: the latest stands in submitted/, and the others are kept in attempts/."""
+
+import hashlib
+import shutil
+from dataclasses import asdict, dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path, PurePath
+from zoneinfo import ZoneInfo
+
+from nbgrader.api import Gradebook
+from pathvalidate import sanitize_filename
+from sqlalchemy import delete, insert, select
+
+from ..course import Course
+from ..files import write_if_changed
+from ..gradebook import tables
+from .archives import File, file_on_disk
+from .contents import Contents
+from .systems import Delivery
+
+TIMESTAMP = "timestamp.txt"
+
+
+@dataclass
+class Attempt:
+    system: str
+    digests: list[str]
+    order: float
+    time: str = ""  # on the LMS's clock, in ISO format
+    reply_to: str = ""
+    stamp: str = ""  # what was written in timestamp.txt
+
+
+Histories = dict[str, list[Attempt]]  # by student, with the attempt that is in submitted/ last
+
+
+def read_histories(book: Gradebook, assignment: str) -> Histories:
+    rows = book.db.execute(select(tables.attempts).filter_by(assignment=assignment))
+    return {row.student: [Attempt(**attempt) for attempt in row.history] for row in rows}
+
+
+def save_histories(book: Gradebook, assignment: str, histories: Histories) -> None:
+    if histories != read_histories(book, assignment):
+        book.db.execute(delete(tables.attempts).filter_by(assignment=assignment))
+        rows = [
+            {"assignment": assignment, "student": student, "history": list(map(asdict, history))}
+            for student, history in histories.items()
+        ]
+        book.db.execute(insert(tables.attempts), rows)
+
+
+@dataclass
+class Shelf:
+    """One student's folders for one assignment."""
+
+    course: Course
+    contents: Contents
+    student: str
+    history: list[Attempt] = field(default_factory=list)
+
+    @property
+    def folder(self) -> Path:
+        return self.course.submitted(self.student, self.contents.assignment.name)
+
+    @property
+    def store(self) -> Path:
+        return self.course.root / "attempts" / self.student / self.contents.assignment.name
+
+    def in_place(self) -> list[File]:
+        folder = self.folder
+        files = [file_on_disk(folder, path) for path in sorted(folder.rglob("*")) if path.is_file()]
+        return [file for file in files if file.parts != (TIMESTAMP,) and not file.is_litter]
+
+    def take(self, delivery: Delivery) -> None:
+        """An attempt that is already known changes nothing, so what the teacher mended in submitted/ stays."""
+        files, time = delivery.files, delivery.time.isoformat() if delivery.time else ""
+        digests = sorted({file.digest for file in files})
+        new = Attempt(delivery.system, digests, delivery.order, time, delivery.reply_to)
+        known = next((attempt for attempt in reversed(self.history) if self._repeats(new, attempt)), None)
+        if known:
+            if known is self.history[-1] and not self.in_place():
+                self._write(self.folder, files)
+                known.stamp = ""
+            return
+        current = self.in_place()
+        if not new.system and self.history and set(digests) < set(self.history[-1].digests):
+            # The teacher has chosen among the files of the attempt that is in place.
+            last = self.history[-1]
+            new = Attempt(last.system, digests, last.order, last.time, last.reply_to)
+        elif not new.system:  # a folder that has grown still holds the files that were taken in before
+            seen = {digest for attempt in self.history for digest in attempt.digests}
+            files = {file: name for file, name in files.items() if file.digest not in seen} or files
+        is_older = any(old.system == new.system and old.order > new.order for old in self.history)
+        has_notebook = any(map(self.contents.is_notebook, files))
+        if current and (is_older or (not has_notebook and any(map(self.contents.is_notebook, current)))):
+            self._write(self._kept_as(time, list(files)), files)
+            self.history.insert(0, new)
+        else:
+            self._replace(current, files)
+            self.history.append(new)
+
+    def _repeats(self, new: Attempt, old: Attempt) -> bool:
+        if new.digests != old.digests or (new.system and new.system != old.system):
+            return False
+        if new.system == "Moodle":  # a newer download may show that the student went back to an earlier file
+            return old is self.history[-1] or new.order <= max(a.order for a in self.history if a.system == "Moodle")
+        return not new.system or new.order == old.order
+
+    def _replace(self, current: list[File], files: dict[File, str]) -> None:
+        """In an assignment of several notebooks, those that are not handed in again stay."""
+        staying: list[File] = []
+        if current and len(self.contents.assignment.masters) > 1:
+            masters = {self.contents.facts(file).master for file in files}
+            if all(self.contents.facts(file).is_readable for file in files) and any(masters):
+                staying = [file for file in current if self.contents.facts(file).master not in masters | {""}]
+        draft = self.folder.with_name(f".{self.folder.name}.part")
+        shutil.rmtree(draft, ignore_errors=True)
+        self._write(draft, {file: file.name for file in staying} | files)
+        if self.folder.exists():
+            kept = self._kept_as(self.history[-1].time if self.history else "", current)
+            shutil.rmtree(kept, ignore_errors=True)  # its name stands for its content, so nothing is lost
+            kept.parent.mkdir(parents=True, exist_ok=True)
+            shutil.move(self.folder, kept)
+        draft.rename(self.folder)
+
+    def _kept_as(self, time: str, files: list[File]) -> Path:
+        digest = hashlib.sha256("".join(sorted(file.digest for file in files)).encode()).hexdigest()
+        return self.store / f"{time.replace(':', '-') or 'undated'}-{digest[:12]}"
+
+    def _write(self, folder: Path, files: dict[File, str]) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        taken, written = {TIMESTAMP}, set()  # a student's own timestamp.txt must not pass for ours
+        for number, (file, wanted) in enumerate(files.items(), 1):
+            path = PurePath(sanitize_filename(wanted, "_", platform="universal", max_len=2000).lstrip(". "))
+            name = (path.stem.encode()[:120].decode(errors="ignore") or "file") + path.suffix[:12]
+            while name.casefold() in taken:
+                name = f"{number}-{name}"
+            if file.digest not in written:
+                (folder / name).write_bytes(file.read())
+                taken.add(name.casefold())
+                written.add(file.digest)
+
+    def stamp(self, zone: ZoneInfo | None) -> None:
+        """Write the time in nbgrader's form, as soon as it is known which zone the LMS's clock is in."""
+        attempt = self.history[-1]
+        time = datetime.fromisoformat(attempt.time) if attempt.time else None
+        if time and (time.tzinfo or zone):
+            stamp = f"{time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
+            if stamp != attempt.stamp and self.folder.is_dir():
+                write_if_changed(self.folder / TIMESTAMP, stamp.encode())
+                attempt.stamp = stamp

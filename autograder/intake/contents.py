@@ -1,0 +1,46 @@
+"""What is in each file, read once and only when it is asked for."""
+
+import re
+from dataclasses import dataclass
+
+from ..assignment import Assignment
+from ..errors import Held
+from .archives import File
+from .notebooks import master_of, read_notebook, typed_identity
+from .text import one_line
+
+
+@dataclass(frozen=True)
+class Facts:
+    is_readable: bool = False
+    master: str = ""  # the one that it answers
+    typed_name: str = ""
+    typed_id: str = ""
+
+
+class Contents:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self._facts: dict[str, Facts] = {}
+
+    def facts(self, file: File) -> Facts:
+        if file.digest not in self._facts:
+            try:
+                notebook = read_notebook(file.read())
+                master = master_of(notebook, self.assignment)
+                typed = map(one_line, typed_identity(notebook))
+                self._facts[file.digest] = Facts(True, master.name if master else "", *typed)
+            except Held:
+                self._facts[file.digest] = Facts()
+        return self._facts[file.digest]
+
+    def is_notebook(self, file: File) -> bool:
+        """Sound or damaged. Browsers and mail programs save notebooks as .json, .txt or with no ending."""
+        if file.name.lower().endswith(".ipynb"):
+            return True
+        may_be = re.fullmatch(r".*\.(json|txt)|.*\.ipynb.*|[^.]*", file.name.lower())
+        return bool(may_be) and self.facts(file).is_readable
+
+    def is_other_work(self, file: File) -> bool:
+        """A sound notebook, but not of this assignment."""
+        return self.is_notebook(file) and self.facts(file).is_readable and not self.facts(file).master

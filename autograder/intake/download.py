@@ -1,0 +1,179 @@
+"""Taking in a download and a roster: list the files, find whose they are, and put each in its place."""
+
+import contextlib
+from collections import defaultdict
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from nbgrader.api import Gradebook
+from sqlalchemy import delete, insert, select
+
+from ..assignment import Assignment
+from ..course import Course
+from ..errors import CourseError
+from ..gradebook import tables
+from . import worksheet
+from .account import LITTER, PAPERWORK, Intake
+from .archives import File, files_in
+from .attempts import Shelf, read_histories, save_histories
+from .contents import Contents
+from .owners import Owners
+from .roster import read_roster
+from .systems import Delivery, sort_files
+from .text import counted, some_of
+
+
+def take_in(
+    course: Course,
+    book: Gradebook,
+    assignment: Assignment,
+    paths: list[Path],
+    roster: Path | None = None,
+    zone: ZoneInfo | None = None,
+) -> Intake:
+    """With no paths and no roster, it only brings the timestamps into line with `zone`."""
+    intake, contents = Intake(), Contents(assignment)
+    sheet = read_roster(roster, assignment.name) if roster else None
+    sources = list(dict.fromkeys(_checked(course, path) for path in paths))
+    histories = read_histories(book, assignment.name)
+    with contextlib.ExitStack() as stack:
+        # All that can be refused is read before anything is changed.
+        deliveries: list[Delivery] = []
+        plain: list[list[File]] = []
+        for source in sources:
+            named, others = _sort(source, stack.enter_context(files_in(source)), contents, intake)
+            deliveries += named
+            plain.append(others)
+
+        owners = Owners(course, book, contents, histories, intake)
+        students = owners.of_roster(sheet, deliveries) if sheet else {}
+        work = owners.of_deliveries(deliveries)
+        for files in plain:
+            for student, found in owners.of_plain_files(files, work).items():
+                work[student] += found
+        owners.register.save()
+
+        shelves = {s: Shelf(course, contents, s, histories.get(s, [])) for s in [*histories, *work]}
+        for student, found in work.items():
+            _shelve(shelves[student], found, intake)
+        histories = {student: shelf.history for student, shelf in shelves.items() if shelf.history}
+        if sheet:
+            intake.notes += worksheet.add_times(sheet, students, histories)
+        for student in histories:
+            shelves[student].stamp(zone)
+        save_histories(book, assignment.name, histories)
+        _record_unplaced(book, assignment.name, sources, intake)
+        book.db.commit()
+
+    intake.notes += _notes_on_times([shelves[student] for student in work if student in histories], zone)
+    if late := [owners.register.describe(s) for s, found in work.items() if any(d.is_late for d in found)]:
+        intake.notes.append(f"Canvas calls these late, but not by how much: {some_of(late, 50)}.")
+    if sheet:
+        intake.notes += owners.against_roster(set(students.values()), set(work))
+    return intake
+
+
+def _checked(course: Course, path: Path) -> Path:
+    source, submitted = path.resolve(), course.root / "submitted"
+    if source.is_relative_to(submitted) or submitted.is_relative_to(source):
+        raise CourseError(
+            f"{path} holds the course's own files: give only the download, or no path to grade submitted/."
+        )
+    return source
+
+
+def _sort(source: Path, files: list[File], contents: Contents, intake: Intake) -> tuple[list[Delivery], list[File]]:
+    """The deliveries that an LMS has named, and the other files."""
+    intake.ignored |= {file: LITTER for file in files if file.is_litter}
+    files = [file for file in files if not file.is_litter]
+    if not files:
+        raise CourseError(f"{source.name} has no files in it.")
+    notebooks = [file for file in files if contents.is_notebook(file)]
+    if not any(contents.facts(f).master for f in notebooks) and sum(map(contents.is_other_work, notebooks)) > 2:
+        raise CourseError(
+            f"None of the {len(notebooks):,} notebooks in {source.name} is {contents.assignment.name}:"
+            " is it another assignment's download?"
+        )
+    sorting = sort_files(files, contents.assignment.name)
+    intake.ignored |= dict.fromkeys(sorting.paperwork, PAPERWORK)
+    systems = " and ".join(sorted({delivery.system for delivery in sorting.deliveries}))
+    intake.sources.append(f"{source.name}: {f'a {systems} download' if systems else 'not from an LMS'}.")
+    return sorting.deliveries, sorting.plain
+
+
+def _shelve(shelf: Shelf, deliveries: list[Delivery], intake: Intake) -> None:
+    """Oldest first. A file that came outside the LMS counts as later than those that came through it."""
+    deliveries.sort(key=lambda delivery: (not delivery.system, delivery.order))
+    for delivery in deliveries:
+        _keep_only_work(delivery, shelf, intake)
+        if delivery.files:
+            shelf.take(delivery)
+
+    in_place = {file.digest for file in shelf.in_place()}
+    placed: dict[str, File] = {}
+    where = shelf.folder.relative_to(shelf.course.root).as_posix()
+    for file in (file for delivery in reversed(deliveries) for file in delivery.files):
+        if file.digest in placed:
+            intake.superseded[file] = f"the same as {placed[file.digest].label}"
+        elif file.digest in in_place:
+            intake.placed[file], placed[file.digest] = shelf.student, file
+        elif shelf.contents.is_notebook(file):
+            intake.superseded[file] = f"{where} holds later work (to grade this instead, put it there)"
+        else:
+            intake.ignored[file] = f"not a notebook, so the work in {where} is graded"
+
+
+def _keep_only_work(delivery: Delivery, shelf: Shelf, intake: Intake) -> None:
+    """Its notebooks. If it has none, then whatever it has, so that the student is held and not missing."""
+    files = delivery.files
+    notebooks = [file for file in files if shelf.contents.is_notebook(file)]
+    work = notebooks or list(files)[:20]
+    delivery.files = {}
+    for file, name in files.items():
+        is_work = file in work
+        if is_work and file.digest and not (file.problem and not file.read()):
+            delivery.files[file] = name
+            if file.problem:
+                intake.notes.append(f"{file.label} {file.problem}, so it was not opened.")
+        elif is_work:
+            intake.unplaced[file] = f"{file.problem}: download it again, or ask {shelf.student} for it"
+        else:
+            intake.ignored[file] = file.problem or "not a notebook"
+
+
+def _record_unplaced(book: Gradebook, assignment: str, sources: list[Path], intake: Intake) -> None:
+    """A file stays on the list until it is placed, or its download is taken in without it, or it is deleted."""
+    table = tables.unplaced
+    old = {row.file: dict(row._mapping) for row in book.db.execute(select(table).filter_by(assignment=assignment))}
+    seen = {file.digest for file in [*intake.placed, *intake.superseded, *intake.unplaced]}
+    rows = {
+        label: row
+        for label, row in old.items()
+        if row["digest"] not in seen
+        and Path(row["source"]) not in sources
+        and (label != Path(row["source"]).name or Path(row["source"]).exists())
+    }
+    for file, reason in intake.unplaced.items():
+        row = {"file": file.label, "reason": f"{reason}.", "digest": file.digest, "source": str(file.source)}
+        rows[file.label] = {"assignment": assignment, **row}
+    if rows != old:
+        book.db.execute(delete(table).filter_by(assignment=assignment))
+        if rows:
+            book.db.execute(insert(table), list(rows.values()))
+
+
+def _notes_on_times(shelves: list[Shelf], zone: ZoneInfo | None) -> list[str]:
+    untimed = defaultdict(list)
+    for shelf in shelves:
+        untimed[not shelf.history[-1].time].append(shelf.student)
+    notes = []
+    if untimed[True] and not untimed[False]:
+        is_moodle = any(shelf.history[-1].system == "Moodle" for shelf in shelves)
+        mend = " (Moodle's grading worksheet has them: give it with --roster)" * is_moodle
+        notes.append(f"This download has no times, so nobody in it is counted as late{mend}.")
+    elif untimed[True]:
+        who = f"{counted(len(untimed[True]), 'student')} ({some_of(untimed[True])})"
+        notes.append(f"The work of {who} has no time, and is not counted as late.")
+    if any(shelf.history[-1].time and not shelf.history[-1].stamp for shelf in shelves) and not zone:
+        notes.append("The download's times name no time zone: they count once the assignment has a due date.")
+    return notes
