@@ -5,10 +5,11 @@ import json
 import os
 import sys
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from .diagnosis import diagnose
+from .diagnosis import diagnose, mend_first, names_used
 from .forms import check_form
 from .hints import Hint, show
 
@@ -30,7 +31,13 @@ def examine(name: str, namespace: dict[str, Any]) -> Hint:
         return Hint("", f"There is no exercise called {name!r}. Try one of: {', '.join(_practice())}.")
     if "answers" in exercise:
         return check_form(exercise["answers"], namespace)
-    return diagnose(name, exercise, namespace)
+    hint = diagnose(name, exercise, namespace)
+    if not hint.passed:
+        used = names_used(namespace.get(name))
+        for earlier in takewhile(lambda other: other != name, _practice()):
+            if earlier in used and not examine(earlier, namespace).passed:
+                return mend_first(name, earlier)
+    return hint
 
 
 @cache

@@ -4,12 +4,12 @@ import builtins
 import contextlib
 import inspect
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import FrameType, FunctionType
 from typing import Any
 
 from .hints import NOT_ATTEMPTED, Hint
-from .outcomes import Call, call, describe, is_number, raised, same
+from .outcomes import Call, call, describe, in_any_order, is_number, names_in, raised, same, values_in
 
 MOST_STEPS = 100_000  # practice cases are tiny: a right answer takes a few thousand lines at most
 
@@ -17,7 +17,7 @@ GENERAL = {
     NOT_ATTEMPTED: "Write your code in `{name}`, delete the line `raise NotImplementedError()`, "
     "run that cell, then check again.",
     "function not defined": "Python does not know `{name}` yet. Keep that exact name and run its cell. "
-    "If the cell shows an error, mend that first.",
+    "If the cell shows an error, fix that first.",
     "function replaced by a value": "`{name}` is no longer a function: a line that starts `{name} =` has "
     "replaced it. Give that variable another name, then run your function's cell again.",
     "wrong number of parameters": "`{name}` must take {count} values, in the order that the exercise gives.",
@@ -30,18 +30,36 @@ GENERAL = {
     "ignores its inputs": "Your function gives the same result for every input. Does it use its own "
     "parameters, or values from an example outside it?",
     "wrong shape of result": "Your function should give back {shape}. Look at your `return` line.",
+    "results in another order": "These are the right values in another order. The code that calls your "
+    "function tells them apart only by their places. Which order does the exercise ask for?",
+    "percentage instead of a share": "Your result is 100 times too large, so it is a percentage. "
+    "What are the smallest and the largest values that a share can have?",
+    "rounds too early": "Your result is close, but not exact. A rounded number loses detail that the next "
+    "step may need, so round only when you show it to a person. Where does your function round?",
+    "builds on an earlier mistake": "`{name}` uses `{earlier}`, which is not right yet. "
+    "Fix `{earlier}` first, run its cell, then check this one again.",
     "built-in name replaced": "Your notebook gives the name `{shadowed}` a new value, so Python's own "
     "`{shadowed}()` no longer works. Choose another name, then restart the kernel and run all cells.",
     "stops with an error": "Your function stopped with an error. {advice}",
     "wrong result": "This is the simplest input on which your function goes wrong. Work it out by hand, "
-    "then follow your code line by line. Where do the two part ways?",
+    "then follow your code line by line. At which line do you and the code first disagree?",
 }
 ADVICE = {
     "NameError": "Is every name spelled the same way each time, capital letters too?",
     "UnboundLocalError": "Does each variable get a starting value inside the function, before it is used?",
     "ZeroDivisionError": "What is the bottom of your fraction for this input, and what should happen then?",
     "IndexError": "A list of n items has positions 0 to n - 1. Which position did you ask for?",
-    "TypeError": "Are you using a whole list where one number is needed, or the other way round?",
+    "TypeError": "One value is not the kind that Python needs there. Is it a whole list, or `None`, "
+    "where one number should be? Try this call in a new cell to see the line.",
+    "RecursionError": "Your function calls itself again and again. Did you mean to call another one?",
+}
+PATTERNS: dict[str, Callable[[Any, Any], bool]] = {
+    "results in another order": in_any_order,
+    "rounds too early": lambda got, want: same(got, want, within=0.051),
+    "percentage instead of a share": lambda got, want: all(
+        0 <= share <= 1 and same(value, 100 * share, within=0.51)
+        for value, share in zip(values_in(got), values_in(want), strict=False)
+    ),
 }
 
 
@@ -79,7 +97,7 @@ def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> 
     seen = _seen(name, cases[wrong[0]], first)
     if all(raised(got[index]) == "NotImplementedError" for index in wrong):
         return general(NOT_ATTEMPTED)
-    if all(outcome is None or raised(outcome) for outcome in got) and first.outcome is None:
+    if first.outcome is None and all(outcome is None or raised(outcome) for outcome in _usual(got, right)):
         return general("prints instead of returning" if first.printed else "returns nothing", seen)
     if mistake := _known_mistake(exercise["mistakes"], got, wrong):
         return Hint(mistake["label"], mistake["hint"], mistake["read"], seen)
@@ -92,7 +110,33 @@ def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> 
         return general("wrong shape of result", seen, shape=_shape(right[wrong[0]]) + " for this input")
     if all(same(outcome, got[0]) for outcome in got):
         return general("ignores its inputs", seen)
+
+    # A first try often has two bugs, of which one shows only on a special input such as 0/0.
+    usual = [index for index in wrong if _is_usual(got[index]) and _is_usual(right[index])]
+    if len(usual) > 1 and usual[0] == wrong[0]:
+        if mistake := _known_mistake(exercise["mistakes"], got, usual):
+            return Hint(mistake["label"], mistake["hint"], mistake["read"], seen)
+        for label, fits in PATTERNS.items():
+            if all(fits(got[index], right[index]) for index in usual):
+                return general(label, seen)
     return general("wrong result", seen)
+
+
+def mend_first(name: str, earlier: str) -> Hint:
+    label = "builds on an earlier mistake"
+    return Hint(label, GENERAL[label].format(name=name, earlier=earlier))
+
+
+def names_used(function: Any) -> set[str]:
+    return names_in(function.__code__) if isinstance(function, FunctionType) else set()
+
+
+def _is_usual(outcome: Any) -> bool:
+    return not isinstance(outcome, dict) and all(map(is_number, values_in(outcome)))
+
+
+def _usual(got: list[Any], right: list[Any]) -> list[Any]:
+    return [outcome for outcome, wanted in zip(got, right, strict=True) if _is_usual(wanted)] or got
 
 
 def _known_mistake(mistakes: list[dict[str, Any]], got: list[Any], wrong: list[int]) -> dict[str, Any] | None:
@@ -122,16 +166,9 @@ def _shape(outcome: Any) -> str:
 def _shadowed_builtin(error: BaseException, namespace: dict[str, Any]) -> str | None:
     if "not callable" not in str(error):
         return None
-    functions = [value for value in namespace.values() if isinstance(value, FunctionType)]
-    used = {name for function in functions for name in _names_in(function.__code__)}
+    used = {name for value in namespace.values() for name in names_used(value)}
     shadowed = used & set(namespace) & set(vars(builtins))
     return min((name for name in shadowed if not callable(namespace[name])), default=None)
-
-
-def _names_in(code: Any) -> Iterator[str]:
-    yield from code.co_names
-    for inner in filter(inspect.iscode, code.co_consts):
-        yield from _names_in(inner)
 
 
 def _as_typed(name: str, case: list[Any]) -> str:
@@ -140,9 +177,7 @@ def _as_typed(name: str, case: list[Any]) -> str:
 
 def _seen(name: str, case: list[Any], result: Call) -> str:
     if result.error:
-        return (
-            f"{_as_typed(name, case)}\nstopped with {type(result.error).__name__}: {str(result.error)[:200]}"
-        )
+        return f"{_as_typed(name, case)}\nstopped with {type(result.error).__name__}: {str(result.error)[:200]}"
     return f"{_as_typed(name, case)}\ngave back {describe(result.outcome)}"
 
 

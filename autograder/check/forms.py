@@ -7,15 +7,16 @@ from typing import Any
 from .hints import NOT_ATTEMPTED, Hint
 from .outcomes import as_outcome, is_number
 
-NUMBER = re.compile(
-    r"([-+]?(?:\d+[.,]?\d*|\.\d+))(?: ?/ ?([1-9]\d*))? ?(%|per ?cent|°? ?c|°|degrees?(?: c)?)?"
-)
+NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|\.\d+))(?: ?/ ?([1-9]\d*))? ?(%|per ?cent|°? ?c|°|degrees?(?: c)?)?")
 LETTER = re.compile(r"(?:option )?[(\[]?([a-z])[)\].:]?")
 
 
-def read_answer(value: Any, form: dict[str, Any]) -> float | str | None:
-    """The number or capital letter that `value` stands for, or None if it does not fit the form."""
+def read_answer(value: Any, form: dict[str, Any]) -> Any:
+    """The number, list or capital letter that `value` stands for, or None if it does not fit the form."""
     value = as_outcome(value)
+    if form["kind"] == "numbers":
+        items = [read_answer(item, {"kind": "number"}) for item in value] if isinstance(value, list) else []
+        return items if len(items) == form["count"] and None not in items else None
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     if isinstance(value, str):
@@ -43,12 +44,13 @@ def is_blank(value: Any) -> bool:
 
 def form_hint(name: str, value: Any, form: dict[str, Any]) -> Hint:
     if is_blank(value):
-        return Hint(
-            NOT_ATTEMPTED, f"`{name}` has no answer yet. Put yours in place of `...` and run that cell."
-        )
+        quotes = ", in quotes," if form["kind"] == "choice" else ""
+        text = f"`{name}` has no answer yet. Put yours{quotes} in place of `...` and run that cell."
+        return Hint(NOT_ATTEMPTED, text)
     wanted = {
         "number": "one number, such as `12.5`, with no commas in it",
-        "share": "a number from 0 to 1, such as `0.25`",
+        "numbers": f"a list of {form.get('count')} numbers in square brackets, with commas between them",
+        "share": "one number from 0 to 1, with a dot for the decimal point, such as `0.25`",
         "choice": f'one letter in quotes, such as `"A"`, out of {", ".join(form.get("options", ""))}',
     }
     return Hint("answer cannot be read", f"`{name}` should be {wanted[form['kind']]}.")
@@ -60,8 +62,12 @@ def check_form(forms: dict[str, dict[str, Any]], namespace: dict[str, Any]) -> H
         answer = read_answer(namespace.get(name), form)
         if answer is None:
             return form_hint(name, namespace.get(name), form)
-        readings.append(f"{name} = {answer if isinstance(answer, str) else format(answer, 'g')}")
-    text = (
-        "Your answers can be read. This does not say that they are right: you find that out in your feedback."
-    )
+        readings.append(f"{name} = {as_read(answer)}")
+    text = "This check does not say if they are right. Your feedback will, after you hand in."
     return Hint("", text, seen="\n".join(readings), passed=True)
+
+
+def as_read(answer: Any) -> str:
+    if isinstance(answer, list):
+        return f"[{', '.join(map(as_read, answer))}]"
+    return answer if isinstance(answer, str) else format(answer, "g")

@@ -26,14 +26,17 @@ class Hint(NamedTuple):
         return "\n".join(filter(None, lines))
 
     def heading(self) -> str:
-        return "✓" if self.passed else "Not started." if self.label == NOT_ATTEMPTED else "Not yet."
+        if self.passed:  # a question's answers are shown back, and get no tick: they may still be wrong
+            return "Your answers can be read." if self.seen else "✓"
+        return "Not started." if self.label == NOT_ATTEMPTED else "Not yet."
 
     def html(self) -> str:
-        colour = "#009e73" if self.passed else "#888888" if self.label == NOT_ATTEMPTED else "#e69f00"
+        colours = {"✓": "#009e73", "Not yet.": "#e69f00", "Not started.": "#888888"}
+        colour = colours.get(self.heading(), "#0072b2")
         text = re.sub("`([^`]+)`", r"<code>\1</code>", escape(self.text))
         parts = [f"<b>{self.heading()}</b> {text}"]
         if self.seen:
-            parts.append(f'<pre style="margin:.5em 0;white-space:pre-wrap">{escape(self.seen)}</pre>')
+            parts.append(f'<pre style="margin:.5em 0;background:none;white-space:pre-wrap">{escape(self.seen)}</pre>')
         if self.read:
             link = f"../../notebooks/{section_link(self.read)}"
             parts.append(f'<div>Read: <a href="{link}">{escape(section_title(self.read))}</a></div>')

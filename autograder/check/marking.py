@@ -5,13 +5,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
 
-from .forms import form_hint, read_answer
+from .forms import as_read, form_hint, read_answer
 from .hints import Hint
-from .outcomes import as_outcome, call, is_number, raised, same
+from .outcomes import as_outcome, call, is_number, names_in, raised, same
+from .outcomes import in_any_order as in_any_order
+from .outcomes import values_in as values_in
 
 Case = Sequence[Any]  # the arguments of one call
 Namespace = dict[str, Any]
 MARKED = "_marked_functions"  # where earlier exercises stand in the namespace, for carrying errors forward
+
+
+def roughly(got: Any, want: Any) -> bool:
+    """For a Test that forgives rounding, so that another Test can charge for it once."""
+    return same(got, want, within=0.051)
+
+
+def roughly_as_share(got: Any, want: Any) -> bool:
+    """Also forgives a percentage, and a number given as text."""
+    return got is None if want is None else roughly(read_answer(got, {"kind": "share"}), want)
 
 
 class Score(float):
@@ -41,17 +53,20 @@ class Mistake:
 
 @dataclass
 class Test:
-    """Earns its points if `passes(got, want)` holds on each of its cases."""
+    """Earns its points if `passes(got, want)` holds on each of its cases.
+
+    A `passes` with a third parameter also gets the case."""
 
     __test__: ClassVar[bool] = False  # not for pytest
     description: str
     points: float
     cases: Sequence[Case]
-    passes: Callable[[Any, Any], bool] = same
+    passes: Callable[..., Any] = same
 
-    def holds(self, got: Any, want: Any) -> bool:
+    def holds(self, got: Any, want: Any, case: Case) -> bool:
+        needed = [p for p in inspect.signature(self.passes).parameters.values() if p.default is p.empty]
         try:
-            return bool(self.passes(got, want))
+            return bool(self.passes(*(got, want, case)[: len(needed)]))
         except (TypeError, ValueError, LookupError, ArithmeticError):
             return False  # a result of the wrong shape
 
@@ -71,7 +86,7 @@ class Function:
     def mark(self, namespace: Namespace) -> Score:
         marked = namespace.setdefault(MARKED, {})
         failed = self._failed_tests(namespace)
-        flawed = [earlier for earlier, is_right in marked.values() if not is_right and earlier is not self]
+        flawed = [other for other, is_right in marked.values() if not is_right and other.name != self.name]
         marked[self.name] = (self, not failed)
         # One bug is charged once: try again with the earlier exercises mended, then with all but one.
         for kept in [None, *flawed]:
@@ -101,7 +116,7 @@ class Function:
         unseen = cases.keys() - map(repr, self.practice)
         if len({repr(got[key]) for key in unseen}) == 1 < len({repr(want[key]) for key in unseen}):
             return list(self.tests)  # a constant, or a table of the practice answers, is right only by luck
-        return [t for t in self.tests if not all(t.holds(got[repr(c)], want[repr(c)]) for c in t.cases)]
+        return [t for t in self.tests if not all(t.holds(got[repr(c)], want[repr(c)], c) for c in t.cases)]
 
     def is_attempted(self, namespace: Namespace) -> bool:
         outcomes = [call(namespace.get(self.name, ...), case).outcome for case in self.practice]
@@ -112,7 +127,8 @@ class Function:
 class Number:
     """One answer to a question. `right` and a mistake's `answer` may be functions of the other answers.
 
-    `carried` works the answer out with the student's own functions, so that their bug is charged once."""
+    `carried` works the answer out from the student's own functions or answers, so that one bug is charged
+    once. `only_if` withholds the points where the student's own example makes the answer trivial."""
 
     kind: ClassVar[str] = "number"
     name: str
@@ -120,7 +136,8 @@ class Number:
     right: Any = None
     points: float = 0
     places: int = 2
-    carried: Callable[[], Any] | None = None
+    carried: Callable[..., Any] | None = None
+    only_if: Callable[..., bool] | bool = True
     mistakes: Sequence[Mistake] = ()
 
     def form(self) -> dict[str, Any]:
@@ -132,20 +149,43 @@ class Number:
             return abs(answer - target) <= 0.5 * 10**-self.places + 1e-9
         return answer == target
 
-    def carried_answer(self, namespace: Namespace) -> Any:
+    def carried_answer(self, namespace: Namespace, answers: Namespace) -> Any:
         if self.carried is None:
             return None
         marked = namespace.get(MARKED, {})
-        used = [marked[name] for name in self.carried.__code__.co_names if name in marked]
-        if all(is_right for _, is_right in used) or not all(f.is_attempted(namespace) for f, _ in used):
+        used = [marked[name] for name in names_in(self.carried.__code__) if name in marked]
+        if used and all(is_right for _, is_right in used):
             return None
-        return read_answer(call(self.carried, ()).outcome, self.form())
+        if not all(function.is_attempted(namespace) for function, _ in used):
+            return None
+        return read_answer(call(lambda: worked_out(self.carried, answers), ()).outcome, self.form())
+
+    def diagnose(self, answer: Any, answers: Namespace) -> Mistake:
+        for mistake in self.mistakes:
+            if self.matches(answer, mistake.answer, answers):
+                return mistake
+        right = as_outcome(worked_out(self.right, answers))
+        if is_number(right) and answer and is_number(answer) and abs(answer - right) < 5 * 10**-self.places:
+            hint = f"`{self.name}` is close. Did you round only at the end, to {self.places} decimal places?"
+            return Mistake("close, but not exact enough", hint)
+        return Mistake("wrong answer", f"`{self.name}` is not right. Work it out again, step by step.")
 
 
 class Share(Number):
     """A number from 0 to 1, which may be typed as a percentage."""
 
     kind = "share"
+
+
+@dataclass
+class Numbers(Number):
+    """A list of `count` numbers, in an example that the student builds."""
+
+    kind = "numbers"
+    count: int = field(kw_only=True)
+
+    def form(self) -> dict[str, Any]:
+        return {"kind": self.kind, "count": self.count}
 
 
 class Choice(Number):
@@ -160,10 +200,12 @@ class Choice(Number):
 
 @dataclass
 class Rule:
-    """A condition on an example that the student builds. `holds` takes answers by their names."""
+    """A condition on an example that the student builds. `holds` takes answers by their names.
+
+    It gives None, for no points and no hint, where another rule's hint says enough."""
 
     points: float
-    holds: Callable[..., bool]
+    holds: Callable[..., bool | None]
     mistake: Mistake
 
 
@@ -188,15 +230,11 @@ class Question:
             elif answer.right is None:
                 continue  # a free part of an example, which the rules judge
             elif answer.matches(value, answer.right, given) or answer.matches(
-                value, answer.carried_answer(namespace), given
+                value, answer.carried_answer(namespace, given), given
             ):
-                points += answer.points
+                points += answer.points if worked_out(answer.only_if, given) else 0
             else:
-                unknown = Mistake(
-                    "wrong answer", f"`{answer.name}` is not right. Work it out again, step by step."
-                )
-                known = (m for m in answer.mistakes if answer.matches(value, m.answer, given))
-                hints.append(self._hint(next(known, unknown)))
+                hints.append(self._hint(answer.diagnose(value, given), f"{answer.name} = {as_read(value)}"))
         for rule in self.rules:
             holds = worked_out(rule.holds, given)
             if holds:
@@ -205,8 +243,8 @@ class Question:
                 hints.append(self._hint(rule.mistake))
         return Score(points, hints)
 
-    def _hint(self, mistake: Mistake) -> Hint:
-        return Hint(mistake.label, mistake.hint, mistake.read or self.read)
+    def _hint(self, mistake: Mistake, seen: str = "") -> Hint:
+        return Hint(mistake.label, mistake.hint, mistake.read or self.read, seen)
 
 
 def worked_out(value: Any, answers: Namespace) -> Any:

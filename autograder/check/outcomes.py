@@ -1,7 +1,7 @@
 """Calling a student's function, and comparing what comes of it.
 
 An outcome is JSON: a number, None, a string, a list of outcomes, {"raises": "ValueError"} or
-{"other": "dict"}. Only outcomes are ever compared, so an object that equals everything earns nothing."""
+{"other": "set"}. Only outcomes are ever compared, so an object that equals everything earns nothing."""
 
 import contextlib
 import copy
@@ -11,6 +11,7 @@ import numbers
 import warnings
 from collections.abc import Callable, Sequence
 from decimal import Decimal
+from types import CodeType
 from typing import Any, NamedTuple
 
 
@@ -43,7 +44,16 @@ def as_outcome(value: Any) -> Any:
         return None if math.isnan(number) else number  # NumPy's way to say "undefined"
     if isinstance(value, list | tuple):
         return [as_outcome(item) for item in value]
-    return {"other": "dictionary" if isinstance(value, dict) else type(value).__name__}
+    if isinstance(value, dict):
+        return {"other": "dictionary", "values": as_outcome(list(value.values()))}
+    return {"other": type(value).__name__}
+
+
+def values_in(outcome: Any) -> list[Any]:
+    """The numbers, strings and Nones in an outcome, however they are packed."""
+    if isinstance(outcome, dict):
+        outcome = outcome.get("values", [])
+    return [v for item in outcome for v in values_in(item)] if isinstance(outcome, list) else [outcome]
 
 
 def is_number(outcome: Any) -> bool:
@@ -63,9 +73,27 @@ def same(got: Any, want: Any, within: float = 1e-9) -> bool:
     return bool(got == want)
 
 
+def in_any_order(got: Any, want: Any, agree: Callable[[Any, Any], bool] = same) -> bool:
+    got, want = values_in(got), values_in(want)
+    if len(got) != len(want):
+        return False
+    for wanted in want:
+        place = next((place for place, value in enumerate(got) if agree(value, wanted)), None)
+        if place is None:
+            return False
+        del got[place]
+    return True
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The global names that a function's code may use."""
+    return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if type(inner) is CodeType))
+
+
 def describe(outcome: Any) -> str:
     if isinstance(outcome, dict):
-        return f"a {outcome.get('raises') or outcome['other']}"
+        kind = outcome.get("raises") or outcome["other"]
+        return f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind}"
     if isinstance(outcome, list):
         return f"({', '.join(describe(item) for item in outcome[:12])}{', …' * (len(outcome) > 12)})"
     if isinstance(outcome, int) and not is_number(outcome):
