@@ -153,10 +153,10 @@ class Number:
         if self.carried is None:
             return None
         marked = namespace.get(MARKED, {})
-        used = [marked[name] for name in names_in(self.carried.__code__) if name in marked]
-        if used and all(is_right for _, is_right in used):
+        used = [marked[name][0] for name in names_in(self.carried.__code__) if name in marked]
+        if used and all(is_right for _, is_right in marked.values()):
             return None
-        if not all(function.is_attempted(namespace) for function, _ in used):
+        if not all(function.is_attempted(namespace) for function in used):
             return None
         return read_answer(call(lambda: worked_out(self.carried, answers), ()).outcome, self.form())
 

@@ -57,7 +57,7 @@ def values_in(outcome: Any) -> list[Any]:
 
 
 def is_number(outcome: Any) -> bool:
-    return type(outcome) in (int, float) and abs(outcome) < 1e300
+    return isinstance(outcome, int | float | numbers.Integral) and -1e300 < outcome < 1e300
 
 
 def raised(outcome: Any) -> str | None:
