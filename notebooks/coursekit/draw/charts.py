@@ -1,0 +1,121 @@
+"""Everyday charts. Each writes its own description from the numbers it is given."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..picture import Picture
+from ..style import GREEN, INK, PALE, PURPLE, SERIES, legend, sheet
+from ..tables import written
+
+Numbers = Sequence[float]
+Mark = tuple[str, float]
+
+
+def _mark(ax: Axes, mark: Mark | None) -> str:
+    """Draw a named upright line, and describe it."""
+    if mark is None:
+        return ""
+    ax.axvline(mark[1], color=INK, linewidth=1.2, linestyle="-.", label=f"{mark[0]}: {written(mark[1])}")
+    return f" A line marks {mark[0]}: {written(mark[1])}."
+
+
+def bars(title: str, series: Mapping[str, Mapping[str, float]], mark: Mark | None = None) -> Picture:
+    """Bars for one or two measures, each a mapping from a name to its value."""
+    names = list(next(iter(series.values())))
+    thickness = 0.75 / len(series)
+    height = 1.2 + len(names) * (0.15 + 0.25 * len(series))
+    figure, (ax,) = sheet(title, height, left=0.35 + 0.082 * max(map(len, names)), right=0.8, bottom=0.35)
+    for n, (measure, values) in enumerate(series.items()):
+        places = np.arange(len(names)) + (n - (len(series) - 1) / 2) * thickness
+        lengths = [values[name] for name in names]
+        drawn = ax.barh(places, lengths, thickness, label=measure, color=SERIES[n][0], hatch="//" * n, ec="white")
+        backing = {"facecolor": "white", "linewidth": 0, "pad": 1}
+        ax.bar_label(drawn, [written(length) for length in lengths], padding=4, bbox=backing)
+    ax.set_yticks(range(len(names)), names)
+    ax.invert_yaxis()
+    if all(0 <= value <= 1 for values in series.values() for value in values.values()):
+        ax.set_xlim(0, 1)
+    marked = _mark(ax, mark)
+    legend(figure)
+    listed = (
+        f"{measure}: " + ", ".join(f"{name} {written(value)}" for name, value in values.items())
+        for measure, values in series.items()
+    )
+    return Picture(figure, f"Bars of {'; '.join(listed)}.{marked}")
+
+
+def shares(title: str, groups: Mapping[str, tuple[int, int]]) -> Picture:
+    """One bar for each group of (positives, total), with the positive share filled in."""
+    figure, (ax,) = sheet(title, 1.2 + 0.45 * len(groups), left=2.1, right=0.35, bottom=0.35)
+    parts = [part / whole for part, whole in groups.values()]
+    words = [f"{part:,} of {whole:,} ({part / whole:.1%})" for part, whole in groups.values()]
+    ax.barh(list(groups), parts, 0.7, color=INK, label="positive class")
+    ax.barh(list(groups), np.subtract(1, parts), 0.7, left=parts, color=PALE, label="negative class")
+    for row, (part, text) in enumerate(zip(parts, words, strict=True)):
+        ax.text(part + 0.015, row, text, va="center")
+    ax.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
+    ax.set_xlim(0, 1)
+    ax.invert_yaxis()
+    legend(figure)
+    return Picture(figure, "Positives: " + "; ".join(map(", ".join, zip(groups, words, strict=True))) + ".")
+
+
+def lines(
+    title: str, x: Numbers, series: Mapping[str, Numbers], axes: tuple[str, str], mark: Mark | None = None
+) -> Picture:
+    """Up to three lines over the same x. `axes` names x and y."""
+    figure, (ax,) = sheet(title, left=0.8)
+    told = []
+    for (name, y), (colour, dash) in zip(series.items(), SERIES, strict=False):
+        ax.plot(x, y, color=colour, linestyle=dash, label=name)
+        first, last, low, high = (written(value) for value in (y[0], y[-1], min(y), max(y)))
+        told.append(f"{name} goes from {first} to {last} (lowest {low}, highest {high})")
+    ax.set(xlabel=axes[0], ylabel=axes[1])
+    ax.set_ylim(bottom=0)
+    if all(isinstance(value, int) for value in x):
+        ax.locator_params(axis="x", integer=True)
+    ax.grid(axis="y", color=PALE)
+    marked = _mark(ax, mark)
+    legend(figure)
+    return Picture(figure, f"As {axes[0]} goes from {x[0]:g} to {x[-1]:g}: {'; '.join(told)}.{marked}")
+
+
+def curves(
+    title: str,
+    series: Mapping[str, tuple[Numbers, Numbers]],
+    axes: tuple[str, str],
+    guess: tuple[float, float],
+) -> Picture:
+    """Paths through the unit square. `guess` is the height of a guessing model's line at each end."""
+    figure, (ax,) = sheet(title, 3.9, left=1.6, right=1.4)
+    told = []
+    for (name, (x, y)), (colour, dash) in zip(series.items(), SERIES, strict=False):
+        ax.plot(x, y, color=colour, linestyle=dash, marker="o" if len(x) < 25 else "", ms=5, label=name)
+        stops = (f"({x[n]:.2f}, {y[n]:.2f})" for n in np.linspace(0, len(x) - 1, 5, dtype=int))
+        told.append(f"{name} passes through {', '.join(stops)}")
+    ax.plot([0, 1], guess, color=INK, linewidth=0.8, label="guessing")
+    ax.set(xlabel=axes[0], ylabel=axes[1], xlim=(-0.02, 1.02), ylim=(-0.02, 1.04))
+    legend(figure)
+    return Picture(figure, f"Points are ({axes[0]}, {axes[1]}): {'; '.join(told)}.")
+
+
+def histogram(
+    title: str, groups: Mapping[str, Numbers], edges: Numbers, axes: tuple[str, str], mark: Mark | None = None
+) -> Picture:
+    """How often values fall between each pair of edges, for one or two groups."""
+    figure, (ax,) = sheet(title, 3.1, left=0.85)
+    told = []
+    for n, (name, values) in enumerate(groups.items()):
+        counts, _ = np.histogram(values, edges)
+        if n == 0:
+            ax.stairs(counts, edges, fill=True, color=PURPLE, alpha=0.6, label=name)
+        else:
+            ax.stairs(counts, edges, color=GREEN, linewidth=2, hatch="///", label=name)
+        low, middle, high = np.percentile(values, [0, 50, 100])
+        told.append(f"{name}, from {low:.3g} to {high:.3g}, with a middle value of {middle:.3g}")
+    ax.set(xlabel=axes[0], ylabel=axes[1])
+    marked = _mark(ax, mark)
+    legend(figure)
+    return Picture(figure, f"A histogram of {axes[0]}: {'; '.join(told)}.{marked}")
