@@ -35,10 +35,11 @@ def export(
         raise CourseError("--column names a column of the sheet that is given with --into: give that too.")
     if into and output.exists() and into.exists() and output.samefile(into):
         raise CourseError(f"{into.name} is kept as it is: give --output another name.")
+    register = Register(course, book)
     if into:
-        content, lines = fill_in(into, output, column, assignment, standings, Register(course, book))
+        content, lines = fill_in(into, output, column, assignment, standings, register)
     else:
-        content = marks_table(assignment, standings, output)
+        content = marks_table(assignment, standings, register.lms_ids, output)
         marks = sum(standing.total is not None for standing in standings)
         lines = [f"Wrote {output}: {counted(marks, 'mark')} for {counted(len(standings), 'student')}."]
     _write(book, output, content)

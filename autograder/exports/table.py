@@ -13,19 +13,18 @@ from ..intake.text import one_line
 Value = str | float | None
 
 
-def marks_table(assignment: Assignment, standings: list[Standing], output: Path) -> bytes:
+def marks_table(assignment: Assignment, standings: list[Standing], ids: dict[str, str], output: Path) -> bytes:
     titles = [exercise.title for exercise in assignment.exercises]
-    rows: list[list[Value]] = [
-        ["Student", "Name", "Email", "Status", "Total", "Out of", "Late penalty", *titles, "Handed in (UTC)", "Note"]
-    ]
+    headings = ["Student", "Name", "ID", "Email", "Status", "Total", "Out of", "Late penalty"]
+    rows: list[list[Value]] = [[*headings, *titles, "Handed in (UTC)", "Note"]]
     for standing in standings:
         # A held student's marks are those of an earlier attempt.
         has_marks = standing.status in (Status.GRADED, Status.AWAITING)
         scores = [mark.score for mark in standing.marks] if has_marks else [None] * len(titles)
-        who: list[Value] = [standing.student, standing.name, standing.email, standing.status.value]
+        who: list[Value] = [standing.student, standing.name, ids.get(standing.student, ""), standing.email]
         total = [standing.total, assignment.points, (standing.penalty or 0) if has_marks else None]
         time = f"{standing.timestamp:%Y-%m-%d %H:%M:%S}" if standing.timestamp and has_marks else ""
-        rows.append([*who, *total, *scores, time, standing.held or " ".join(standing.flags)])
+        rows.append([*who, standing.status.value, *total, *scores, time, standing.held or " ".join(standing.flags)])
     if is_workbook(output):
         return as_workbook(rows)
     # Excel needs the byte-order mark to read UTF-8.

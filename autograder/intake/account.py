@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from .archives import File
-from .text import counted
+from .text import counted, some_of
 
 LITTER = "hidden, or made by the computer"
 PAPERWORK = "the LMS's own receipt or index"
@@ -18,6 +18,7 @@ class Intake:
     superseded: dict[File, str] = field(default_factory=dict)  # these three with the reason
     ignored: dict[File, str] = field(default_factory=dict)
     unplaced: dict[File, str] = field(default_factory=dict)
+    replaced: list[str] = field(default_factory=list)  # students who had work in place already
     sources: list[str] = field(default_factory=list)  # a line for each thing that was read
     notes: list[str] = field(default_factory=list)
 
@@ -32,6 +33,8 @@ class Intake:
             )
         for fate, files in fates.items():
             lines += [f"  {fate}: {line}" for line in _listed(files, in_full=fate == "unplaced")]
+        if self.replaced:
+            lines.append(f"New work from {some_of(self.replaced, 50)}: the earlier is kept in attempts/.")
         return lines + self.notes
 
 

@@ -32,7 +32,9 @@ DOWNLOAD = Limit(files=200_000, gigabytes=50)
 INNER_ZIP = Limit(files=20_000, gigabytes=2)
 MOST_DEPTH = 3  # of zips inside the download
 MOST_FILE_BYTES = 500 * 2**20
-LITTER = re.compile(r"\.(?!\.?$).*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
+# Students with one name often have "." for the other, and so a Moodle folder that looks hidden.
+LITTER = re.compile(r"\.(?![^_].*_assignsubmission_).*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini")
+NOTHING = hashlib.sha256().hexdigest()
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 
 
@@ -68,6 +70,10 @@ class File:
         except ZIP_ERRORS as error:
             self.problem = f"cannot be read ({one_line(str(error))[:100]})"
             return b""
+
+    def is_readable(self) -> bool:
+        """A zip that cannot be opened can still be read and kept."""
+        return self.digest != NOTHING or not self.problem
 
     @cached_property
     def digest(self) -> str:

@@ -30,6 +30,12 @@ class Attempt:
     reply_to: str = ""
     stamp: str = ""  # what was written in timestamp.txt
 
+    def repeats(self, old: "Attempt") -> bool:
+        """Only an LMS that numbers or times its attempts can show the same files handed in twice."""
+        if self.digests != old.digests or self.system not in ("", old.system):
+            return False
+        return self.system in ("", "Moodle") or self.order == old.order
+
 
 Histories = dict[str, list[Attempt]]  # by student, with the attempt that is in submitted/ last
 
@@ -76,8 +82,10 @@ class Shelf:
         files, time = delivery.files, delivery.time.isoformat() if delivery.time else ""
         digests = sorted({file.digest for file in files})
         new = Attempt(delivery.system, digests, delivery.order, time, delivery.reply_to)
-        known = next((attempt for attempt in reversed(self.history) if self._repeats(new, attempt)), None)
+        known = next((attempt for attempt in reversed(self.history) if new.repeats(attempt)), None)
         if known:
+            if known is self.history[-1] and new.system == "Moodle":  # still their latest at this download
+                known.order = max(known.order, new.order)
             if known is self.history[-1] and not self.in_place():
                 self._write(self.folder, files)
                 known.stamp = ""
@@ -89,7 +97,9 @@ class Shelf:
             new = Attempt(last.system, digests, last.order, last.time, last.reply_to)
         elif not new.system:  # a folder that has grown still holds the files that were taken in before
             seen = {digest for attempt in self.history for digest in attempt.digests}
-            files = {file: name for file, name in files.items() if file.digest not in seen} or files
+            notebooks = set(filter(self.contents.is_notebook, files))
+            if (stale := {file for file in notebooks if file.digest in seen}) != notebooks:
+                files = {file: name for file, name in files.items() if file not in stale}
         is_older = any(old.system == new.system and old.order > new.order for old in self.history)
         has_notebook = any(map(self.contents.is_notebook, files))
         if current and (is_older or (not has_notebook and any(map(self.contents.is_notebook, current)))):
@@ -98,13 +108,6 @@ class Shelf:
         else:
             self._replace(current, files)
             self.history.append(new)
-
-    def _repeats(self, new: Attempt, old: Attempt) -> bool:
-        if new.digests != old.digests or (new.system and new.system != old.system):
-            return False
-        if new.system == "Moodle":  # a newer download may show that the student went back to an earlier file
-            return old is self.history[-1] or new.order <= max(a.order for a in self.history if a.system == "Moodle")
-        return not new.system or new.order == old.order
 
     def _replace(self, current: list[File], files: dict[File, str]) -> None:
         """In an assignment of several notebooks, those that are not handed in again stay."""
@@ -115,7 +118,7 @@ class Shelf:
                 staying = [file for file in current if self.contents.facts(file).master not in masters | {""}]
         draft = self.folder.with_name(f".{self.folder.name}.part")
         shutil.rmtree(draft, ignore_errors=True)
-        self._write(draft, {file: file.name for file in staying} | files)
+        self._write(draft, {file: "/".join(file.parts) for file in staying} | files)
         if self.folder.exists():
             kept = self._kept_as(self.history[-1].time if self.history else "", current)
             shutil.rmtree(kept, ignore_errors=True)  # its name stands for its content, so nothing is lost
@@ -128,16 +131,16 @@ class Shelf:
         return self.store / f"{time.replace(':', '-') or 'undated'}-{digest[:12]}"
 
     def _write(self, folder: Path, files: dict[File, str]) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        taken, written = {TIMESTAMP}, set()  # a student's own timestamp.txt must not pass for ours
-        for number, (file, wanted) in enumerate(files.items(), 1):
-            path = PurePath(sanitize_filename(wanted, "_", platform="universal", max_len=2000).lstrip(". "))
-            name = (path.stem.encode()[:120].decode(errors="ignore") or "file") + path.suffix[:12]
-            while name.casefold() in taken:
-                name = f"{number}-{name}"
-            if file.digest not in written:
-                (folder / name).write_bytes(file.read())
-                taken.add(name.casefold())
+        paths = {file: list(map(_safe, wanted.split("/"))) for file, wanted in files.items()}
+        taken = {"/".join(parts[:n]).casefold() for parts in paths.values() for n in range(1, len(parts))}
+        written = set()
+        for number, (file, parts) in enumerate(paths.items(), 1):
+            while "/".join(parts).casefold() in taken:
+                parts[-1] = f"{number}-{parts[-1]}"
+            if file.digest not in written or not self.contents.is_notebook(file):
+                folder.joinpath(*parts[:-1]).mkdir(parents=True, exist_ok=True)
+                folder.joinpath(*parts).write_bytes(file.read())
+                taken.add("/".join(parts).casefold())
                 written.add(file.digest)
 
     def stamp(self, zone: ZoneInfo | None) -> None:
@@ -149,3 +152,10 @@ class Shelf:
             if stamp != attempt.stamp and self.folder.is_dir():
                 write_if_changed(self.folder / TIMESTAMP, stamp.encode())
                 attempt.stamp = stamp
+
+
+def _safe(name: str) -> str:
+    """A name that any disk takes, that is not hidden, and that cannot pass for our timestamp."""
+    path = PurePath(sanitize_filename(name[-200:], "_", platform="universal", max_len=2000).lstrip(". "))
+    name = ((path.stem.encode()[:120].decode(errors="ignore") or "file") + path.suffix[:12]).rstrip(". ")
+    return f"own-{name}" if name.casefold() == TIMESTAMP else name

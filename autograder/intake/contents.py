@@ -42,5 +42,7 @@ class Contents:
         return bool(may_be) and self.facts(file).is_readable
 
     def is_other_work(self, file: File) -> bool:
-        """A sound notebook, but not of this assignment."""
-        return self.is_notebook(file) and self.facts(file).is_readable and not self.facts(file).master
+        """A sound notebook, but not of this assignment. One that bears a master's name is left to the grader."""
+        is_named_so = any(file.name.endswith(f"{master.name}.ipynb") for master in self.assignment.masters)
+        is_sound = self.is_notebook(file) and self.facts(file).is_readable
+        return is_sound and not self.facts(file).master and not is_named_so

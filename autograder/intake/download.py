@@ -1,7 +1,7 @@
 """Taking in a download and a roster: list the files, find whose they are, and put each in its place."""
 
 import contextlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -16,6 +16,7 @@ from . import worksheet
 from .account import LITTER, PAPERWORK, Intake
 from .archives import File, files_in
 from .attempts import Shelf, read_histories, save_histories
+from .choosing import choose_work
 from .contents import Contents
 from .owners import Owners
 from .roster import read_roster
@@ -102,43 +103,30 @@ def _sort(source: Path, files: list[File], contents: Contents, intake: Intake) -
 
 
 def _shelve(shelf: Shelf, deliveries: list[Delivery], intake: Intake) -> None:
-    """Oldest first. A file that came outside the LMS counts as later than those that came through it."""
+    """Oldest first. A file that came outside the LMS counts as later than those that came with it."""
+    before = shelf.history[-1] if shelf.history else None
     deliveries.sort(key=lambda delivery: (not delivery.system, delivery.order))
     for delivery in deliveries:
-        _keep_only_work(delivery, shelf, intake)
+        delivery.files = choose_work(delivery.files, shelf.contents, intake)
         if delivery.files:
             shelf.take(delivery)
+    if before and before is not shelf.history[-1]:
+        was_emailed = not before.system and shelf.history[-1].system
+        intake.replaced.append(shelf.student + " (whose earlier file came outside the LMS)" * bool(was_emailed))
 
-    in_place = {file.digest for file in shelf.in_place()}
+    in_place = Counter(file.digest for file in shelf.in_place())
     placed: dict[str, File] = {}
-    where = shelf.folder.relative_to(shelf.course.root).as_posix()
+    where = f"submitted/{shelf.student}/{shelf.contents.assignment.name}"
     for file in (file for delivery in reversed(deliveries) for file in delivery.files):
-        if file.digest in placed:
-            intake.superseded[file] = f"the same as {placed[file.digest].label}"
-        elif file.digest in in_place:
+        if in_place[file.digest]:
+            in_place[file.digest] -= 1
             intake.placed[file], placed[file.digest] = shelf.student, file
+        elif file.digest in placed:
+            intake.superseded[file] = f"the same as {placed[file.digest].label}"
         elif shelf.contents.is_notebook(file):
             intake.superseded[file] = f"{where} holds later work (to grade this instead, put it there)"
         else:
-            intake.ignored[file] = f"not a notebook, so the work in {where} is graded"
-
-
-def _keep_only_work(delivery: Delivery, shelf: Shelf, intake: Intake) -> None:
-    """Its notebooks. If it has none, then whatever it has, so that the student is held and not missing."""
-    files = delivery.files
-    notebooks = [file for file in files if shelf.contents.is_notebook(file)]
-    work = notebooks or list(files)[:20]
-    delivery.files = {}
-    for file, name in files.items():
-        is_work = file in work
-        if is_work and file.digest and not (file.problem and not file.read()):
-            delivery.files[file] = name
-            if file.problem:
-                intake.notes.append(f"{file.label} {file.problem}, so it was not opened.")
-        elif is_work:
-            intake.unplaced[file] = f"{file.problem}: download it again, or ask {shelf.student} for it"
-        else:
-            intake.ignored[file] = file.problem or "not a notebook"
+            intake.ignored[file] = f"not a notebook, and no part of the work in {where}"
 
 
 def _record_unplaced(book: Gradebook, assignment: str, sources: list[Path], intake: Intake) -> None:
@@ -175,5 +163,5 @@ def _notes_on_times(shelves: list[Shelf], zone: ZoneInfo | None) -> list[str]:
         who = f"{counted(len(untimed[True]), 'student')} ({some_of(untimed[True])})"
         notes.append(f"The work of {who} has no time, and is not counted as late.")
     if any(shelf.history[-1].time and not shelf.history[-1].stamp for shelf in shelves) and not zone:
-        notes.append("The download's times name no time zone: they count once the assignment has a due date.")
+        notes.append("The download's times name no time zone: set a due date, then take it in again.")
     return notes

@@ -11,7 +11,7 @@ from .account import Intake
 from .archives import File
 from .attempts import Histories, Shelf
 from .contents import Contents
-from .people import Person, spellings, squashed
+from .people import Person, could_be_one, spellings, squashed
 from .plain import Owner, either, find_owners
 from .register import LISTED, Doubt, Register
 from .roster import Roster
@@ -58,15 +58,19 @@ class Owners:
             groups: dict[tuple[str, ...], list[Delivery]] = defaultdict(list)
             for delivery in (delivery for delivery in deliveries if delivery.system == system):
                 groups[tuple(delivery.person.keys.values())].append(delivery)
-            people = {self._person(group): group for group in groups.values()}
+            people = {}
+            for group in groups.values():
+                if all(could_be_one(group[0].person.name, delivery.person.name) for delivery in group):
+                    people[self._person(group)] = group
+                else:
+                    self._hold(_files(group), "has the id of another student's file", system)
             unnumbered = [person for person in people if not self.register.with_key(person)]
             known = set(self.register.names)
             found = self.register.enrol(list(people), listed="lms")
             for person, group in people.items():
                 match = found[person]
                 if isinstance(match, Doubt):
-                    doubt = f"could be from {either(match.candidates, self.register)}"
-                    self._hold([file for delivery in group for file in delivery.files], doubt, system)
+                    self._hold(_files(group), f"could be from {either(match.candidates, self.register)}", system)
                 else:
                     work[match] += group
             by_name = sum(isinstance(found[p], str) and found[p] in known for p in unnumbered)
@@ -82,7 +86,7 @@ class Owners:
         person = deliveries[-1].person
         if self.register.with_key(person):
             return person
-        files = [file for delivery in deliveries for file in delivery.files]
+        files = _files(deliveries)
         name, keys = person.name, dict(person.keys)
         if self.register.namesakes(name):
             keys["folder"] = next(filter(None, map(self._settled, files)), "")
@@ -165,6 +169,10 @@ class Owners:
         if strangers := sorted(map(describe, handed_in - self.register.by_key[LISTED, "roster"])):
             notes.append(f"Handed in, but not on the roster ({len(strangers):,}): {some_of(strangers, 50)}.")
         return notes
+
+
+def _files(deliveries: list[Delivery]) -> list[File]:
+    return [file for delivery in deliveries for file in delivery.files]
 
 
 def row_in_doubt(row: int, person: Person, doubt: Doubt, register: Register) -> str:

@@ -17,6 +17,7 @@ class Person:
     keys: dict[str, str] = field(default_factory=dict)  # by kind
     first: str = ""  # only where a sheet tells the two apart
     last: str = ""
+    label: str = ""  # what their own folder or file is called
 
     def __post_init__(self) -> None:
         ranked = sorted(self.keys.items(), key=lambda key: KINDS.index(key[0].partition("/")[0]))
@@ -29,13 +30,13 @@ class Person:
     def folder_name(self) -> str:
         """A student id that is safe in a path, a URL and a glob, on any disk."""
         keys = self.keys
-        choices = [keys.get("username", "").partition("@")[0], keys.get("number", "")]
+        choices = [self.label, keys.get("username", "").partition("@")[0], keys.get("number", "")]
         choices += [f"{self.name} {keys.get('canvas', '')}", *keys.values(), "student"]
         return next(filter(None, map(slug, choices)))
 
 
 def slug(text: str) -> str:
-    safe = re.sub(r"[^a-z0-9_]+", "-", anyascii(text).lower())[:60].strip("-_")
+    safe = re.sub(r"[^a-z0-9_.]+|\.\.+", "-", anyascii(text).lower())[:60].strip("-_.")
     return sanitize_filename(safe, platform="universal")  # Windows reserves names such as "con"
 
 

@@ -1,18 +1,18 @@
 """Whose file is it, when no LMS says: by its folder, else its name, else what is typed in it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from .archives import File
-from .contents import Contents
+from .contents import Contents, Facts
 from .people import Person, could_be_one, loosely, spellings, squashed, words
 from .register import Doubt, Register
 
 # Words in the name of a file or folder that are no part of a student's name.
 FILLER = re.compile(
     r"(hw|homework|assignments?|exercises?|lab|ps|untitled|notebooks?|submissions?|submitted|solutions?|answers"
-    r"|copy|of|final|draft|fixed|new|old|late|version|v|my|work|class|students|files|e?mail(s|ed)?|inbox"
+    r"|copy|of|final|draft|fixed|new|old|late|version|v|work|class|students|files|e?mail(s|ed)?|inbox"
     r"|downloads?|archive|attachments?|handout|release|scan|ipynb)\d*",
     re.IGNORECASE,
 )
@@ -33,9 +33,11 @@ def find_owners(files: list[File], register: Register, contents: Contents) -> di
 
 
 def _known_owner(file: File, register: Register, contents: Contents) -> Owner:
-    facts = contents.facts(file) if contents.is_notebook(file) else None
-    by_id = register.by_loose_key[loosely(facts.typed_id)] if facts else set()
-    by_name = register.namesakes(facts.typed_name) if facts else set()
+    facts = contents.facts(file) if contents.is_notebook(file) else Facts()
+    by_id = register.by_loose_key[loosely(facts.typed_id)]
+    by_name = register.namesakes(facts.typed_name)
+    if not by_name:  # a stranger who has mistyped their ID is not its owner
+        by_id = {student for student in by_id if could_be_one(facts.typed_name, register.names[student])}
     typed = (by_id & by_name) or (by_id | by_name)
     hits = (_named_in(part, register) for part in (*file.parts, file.source.name))
     named = next(filter(None, hits), set())
@@ -47,8 +49,8 @@ def _known_owner(file: File, register: Register, contents: Contents) -> Owner:
         return Owner(doubt=f"is named for {either(named, register)}, but says it is by {either(typed, register)}")
     if named or typed:
         return Owner(doubt=f"could be from {either(named or typed, register)}")
-    said = f" (it says {facts.typed_name or facts.typed_id})" if facts and facts.typed_name + facts.typed_id else ""
-    return Owner(doubt=f"names nobody in the class{said}")
+    said = facts.typed_name or facts.typed_id
+    return Owner(doubt="names nobody in the class" + f" (it says {said})" * bool(said))
 
 
 def _named_in(text: str, register: Register) -> set[str]:
@@ -63,9 +65,10 @@ def _named_in(text: str, register: Register) -> set[str]:
             # A short number is a version or a date, unless it is all that the name says.
             is_telling = len(run) > 2 and not (run.isdigit() and len(run) < 5) or run == squashed(_stem(text))
             keyed = register.by_loose_key.get(run.lstrip("0"), set()) if is_telling else set()
-            if (keyed or register.by_name.get(run)) and not span < used and not FILLER.fullmatch(run):
-                by_name |= register.by_name.get(run, set())
-                by_key |= keyed
+            named = register.namesakes(" ".join(parts[start : start + length]))
+            if (keyed or named) and not span < used and not FILLER.fullmatch(run):
+                by_name |= named
+                by_key |= set() if named else keyed  # sam.lee@ is only one Sam Lee of two
                 used |= span
     return (by_key & by_name if len(by_name) > len(by_key) else set()) or by_key | by_name
 
@@ -76,34 +79,8 @@ def either(students: set[str] | list[str], register: Register) -> str:
 
 def _enrol_owners(files: list[File], register: Register, contents: Contents) -> dict[File, Owner]:
     """With no class list, the folders and files are the class."""
-    folders = _personal_folders(files, contents)
-    people: dict[tuple[str, str], Person] = {}
-    claims: dict[File, Person] = {}
-    unbacked: set[File] = set()
-    for file in sorted(files, key=lambda file: not contents.is_notebook(file)):
-        facts = contents.facts(file)
-        label = folders.get(file) or _label(file.name, contents)
-        typed = Person(facts.typed_name, {"number": facts.typed_id})
-        agrees = loosely(label) == loosely(facts.typed_id) or could_be_one(label, facts.typed_name)
-        if file in folders:
-            person = typed if agrees and typed.name else Person(label)
-            key = ("folder", label)
-        else:
-            person = Person(typed.name or label, typed.keys)
-            key = (squashed(facts.typed_id), min(spellings(person.name), default=""))
-            if not agrees:
-                unbacked.add(file)
-        if str(person) and (key in people or file in folders or contents.is_notebook(file)):
-            claims[file] = people.setdefault(key, person)
-
+    claims = _claims(files, contents)
     owners = {file: Owner(doubt="names nobody") for file in files}
-    sharers: dict[object, list[File]] = defaultdict(list)
-    for file, person in claims.items():
-        sharers[person.keys.get("number") or person].append(file)
-    for group in (group for group in sharers.values() if len(group) > 1):
-        is_contested = len({claims[file] for file in group}) > 1
-        for file in (file for file in group if is_contested or file in unbacked):
-            owners[file].doubt = f"says it is by {claims.pop(file)}, and another file has the same name or ID"
     for file, person in list(claims.items()):
         others = [s for s in register.with_key(person) if not could_be_one(person.name, register.names[s])]
         if others:
@@ -111,12 +88,39 @@ def _enrol_owners(files: list[File], register: Register, contents: Contents) -> 
     found = register.enrol(list(dict.fromkeys(claims.values())))
     for file, person in claims.items():
         match = found[person]
-        owners[file] = (
-            Owner(doubt=f"could be from {either(match.candidates, register)}")
-            if isinstance(match, Doubt)
-            else Owner(match)
-        )
+        if isinstance(match, Doubt):
+            owners[file].doubt = f"could be from {either(match.candidates, register)}"
+        else:
+            owners[file] = Owner(match)
     return owners
+
+
+def _claims(files: list[File], contents: Contents) -> dict[File, Person]:
+    """What is typed in a notebook fills out its label, or stands in for one, but never overrules one."""
+    folders = _personal_folders(files, contents)
+    notebooks = {file: contents.facts(file) for file in files if contents.is_notebook(file)}
+    uses = Counter(squashed(facts.typed_name) or facts.typed_id for facts in notebooks.values())
+    names_by_id = defaultdict(set)
+    for facts in notebooks.values():
+        names_by_id[facts.typed_id].add(squashed(facts.typed_name))
+
+    people: dict[tuple[str, str], Person] = {}
+    claims = {}
+    for file in dict.fromkeys([*notebooks, *files]):
+        facts = notebooks.get(file, Facts())
+        name, number = facts.typed_name, facts.typed_id * (len(names_by_id[facts.typed_id]) == 1)
+        label = folders.get(file) or _label(file.name, contents)
+        if not (label or name or number) and len(notebooks) == 1:
+            label = _label(file.source.name, contents)
+        is_shared = uses[squashed(name) or facts.typed_id] > 1
+        agrees = loosely(label) == loosely(number) or (name and could_be_one(label, name))
+        if label and not agrees and (name or file in folders or is_shared):
+            name, number, label = ("", "", label) if file in folders or is_shared else (name, number, "")
+        person = Person(name or label, {"number": number}, label=label)
+        key = (label, "") if file in folders else (min(spellings(person.name), default=""), number)
+        if str(person) and (key in people or file in folders or file in notebooks):
+            claims[file] = people.setdefault(key, person)
+    return claims
 
 
 def _personal_folders(files: list[File], contents: Contents) -> dict[File, str]:
@@ -147,10 +151,10 @@ def _label(name: str, contents: Contents, is_folder: bool = False) -> str:
     for title in (contents.assignment.name, *(master.name for master in contents.assignment.masters)):
         pattern = r"[\W_]*".join(map(re.escape, words(title)))
         text = re.sub(rf"(?<![^\W_]){pattern}(?![^\W_])", " ", text, flags=re.IGNORECASE)
-    kept = [word for word in re.split(r"[\s_]+", text) if not all(map(FILLER.fullmatch, words(word)))]
-    label = " ".join(kept).strip(" -.")
+    text = re.sub(rf"(?<![^\W_]){FILLER.pattern}(?![^\W_])", " ", text, flags=re.IGNORECASE)
+    label = " ".join(text.replace("_", " ").split()).strip(" -.")
     is_version = not is_folder and label != _stem(name) and re.fullmatch(r"[\d\W]{0,2}", label)
-    return "" if is_version else label
+    return "" if is_version or label.lower() == "my" else label  # with more after it, My is a name
 
 
 def _stem(name: str) -> str:

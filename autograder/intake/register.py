@@ -34,6 +34,8 @@ class Register:
 
         table = api.Student
         rows = book.db.execute(select(table.id, table.first_name, table.last_name, table.email)).all()
+        ids = book.db.execute(select(table.id, table.lms_user_id))
+        self.lms_ids: dict[str, str] = {student: lms_id for student, lms_id in ids if lms_id}
         folders = [path.name for path in (course.root / "submitted").glob("[!.]*") if path.is_dir()]
         people = {folder: Person() for folder in folders} | {
             student: Person(" ".join(filter(None, [first, last])), {"email": email})
@@ -92,10 +94,17 @@ class Register:
         return {s for s in students if could_be_one(person.name, self.names[s]) and self._may_be(s, person)}
 
     def _with_name(self, person: Person) -> set[str]:
-        return {student for student in self.namesakes(person.name) if self._may_be(student, person)}
+        students = self.namesakes(person.name)
+        if person.label and not students:  # "ann" this week and "Ann Lee" the next, or an ID for a name
+            is_bare = person.label == person.name
+            students = self.namesakes(person.label) | self.by_loose_key[loosely(person.label)]
+            students = {s for s in students if is_bare or squashed(self.names[s]) in ("", squashed(person.label))}
+        return {student for student in students if self._may_be(student, person)}
 
     def namesakes(self, name: str) -> set[str]:
-        return self.by_name[squashed(name)].union(*(self.by_key["name", way] for way in spellings(name)))
+        return set(self.by_name.get(squashed(name), ())).union(
+            *(self.by_key.get(("name", way), ()) for way in spellings(name))
+        )
 
     def _may_be(self, student: str, person: Person) -> bool:
         return not self._differs(student, list(person.keys.items()))
@@ -141,6 +150,10 @@ class Register:
             name = person.name
             first, _, last = name.rpartition(" ")
             columns["first_name"], columns["last_name"] = (person.first, person.last) if person.last else (first, last)
+        if listed == "roster" or student not in self.lms_ids:
+            ids = (person.keys[kind] for kind in ("number", "username", "canvas") if kind in person.keys)
+            if lms_id := next(ids, ""):
+                self.lms_ids[student] = columns["lms_user_id"] = lms_id[:128]
         if "email" in person.keys:
             columns["email"] = person.keys["email"][:128]
         keys = {kind: value for kind, value in person.keys.items() if kind != "folder"}
@@ -162,12 +175,14 @@ class Register:
             or self.book.db.scalar(has_work)
         ):
             return
-        for index in (self.by_key, self.by_loose_key, self.by_name):
-            for students in index.values():
-                students.discard(double)
+        for spelling in spellings(self.names[double]) | self.keys[double]["name"]:
+            self.by_name[spelling].discard(double)
         for kind, values in self.keys.pop(double).items():
-            for value in values if kind != "folder" else ():
-                self._add_key(student, kind, value)
+            for value in values:
+                self.by_key[kind, value].discard(double)
+                self.by_loose_key[loosely(value)].discard(double)
+                if kind != "folder":
+                    self._add_key(student, kind, value)
         self._learned.pop(double, None)
         self._merged.add(double)
 

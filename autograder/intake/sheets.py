@@ -67,7 +67,8 @@ def _read_text(path: Path, content: bytes, score: Callable[[Rows], int]) -> Shee
 
     delimiter = max(",;\t|", key=fit)
     csv.field_size_limit(MOST_BYTES)  # Moodle's worksheet holds whole online answers
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    is_spaced = f'{delimiter} "' in text  # as when it was typed by hand
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=is_spaced)
     rows = _limited(path, reader)
     if rows and rows[-1] and "\n" in rows[-1][-1] and text.count('"') % 2:
         raise CourseError(f'{path.name}, row {len(rows)}, opens a quote (") that is never closed: remove it.')

@@ -11,12 +11,14 @@ from .people import Person
 from .text import encoding_of, one_line, read_time
 
 PATTERNS = {
-    "Moodle": re.compile(r"(?P<prefix>(?P<name>.*?)_(?P<id>\d{1,12})_assignsubmission_)[a-z]+_?(?P<file>.*)"),
+    "Moodle": re.compile(r"(?P<prefix>(?P<name>.*?)_(?P<id>\d{1,12})_assignsubmission_)[a-z]+(?P<end>_?)(?P<file>.*)"),
     "Blackboard": re.compile(
-        r"(?P<id>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))"
+        r"(?P<id>.+?_.+?)_(?i:attempt|poging|versuch|intento|tentativ[aeo])_(?P<time>\d{4}(?:-\d\d){5})"
+        r"(?:_(?P<file>.+)|(?P<receipt>\.txt))"
     ),
     "Brightspace": re.compile(
-        r"(?P<id>\d+)-\d+ ?- (?P<name>.+?) ?- (?P<time>[^-]{0,40}\d{4}[^-]{3,20}?)(?: ?- (?P<file>.+))?"
+        r"(?P<id>\d+)-(?P<other>\d+) ?- (?P<name>.+?) ?- "
+        r"(?P<time>[^-]{0,40}\d{4}[^-\d]{1,6}\d\d?[_.:h]?\d\d[^-]{0,10}?)(?: ?- (?P<file>.+))?"
     ),
     # A date is not a pair of ids: ann_2027_11_hw.ipynb is an ordinary file.
     "Canvas": re.compile(
@@ -59,6 +61,12 @@ def sort_files(files: list[File], assignment: str) -> Sorting:
         sorting.paperwork = [file for file in sorting.plain if file.name == "index.html"]
         sorting.plain = [file for file in sorting.plain if file.name != "index.html"]
 
+    # One of Brightspace's two numbers is the student's, and the other is the assignment's.
+    pairs = [found for system, found in named.values() if system == "Brightspace"]
+    if len({found["other"] for found in pairs}) > len({found["id"] for found in pairs}):
+        for found in pairs:
+            found["id"] = found["other"]
+
     blackboard = _blackboard_people({f: m for f, (system, m) in named.items() if system == "Blackboard"})
     groups: dict[tuple[str, ...], list[File]] = defaultdict(list)
     for file, (system, found) in named.items():
@@ -76,7 +84,8 @@ def sort_files(files: list[File], assignment: str) -> Sorting:
         elif delivery.time:
             delivery.order = (delivery.time - datetime.min).total_seconds()
         elif system == "Moodle":
-            delivery.order, delivery.reply_to = max(f.modified for f in group), f"{found['prefix']}file_/"
+            delivery.order = max(file.modified for file in group)
+            delivery.reply_to = f"{found['prefix']}file{found.get('end', '')}/"
         sorting.deliveries.append(delivery)
 
     # Blind marking calls everyone "Participant", in the site's language.
@@ -91,9 +100,10 @@ def _recognise(file: File) -> tuple[str, dict[str, str]] | None:
     """By the outermost name that fits, so that nothing inside a student's upload can pose as another's."""
     for part in (one_line(file.source.name), *file.parts):
         is_last = part == file.name
+        is_upload = is_last or (part in file.parts and part.lower().endswith(".zip"))
         for system, pattern in PATTERNS.items():
             match = pattern.fullmatch(part) if len(part) < 500 else None
-            if not match or (system == "Canvas" and not (is_last or part.lower().endswith(".zip"))):
+            if not match or (system == "Canvas" and not is_upload):
                 continue
             found = {name: value for name, value in match.groupdict().items() if value}
             return system, found | {"file": found.get("file", part) if is_last else file.name}
