@@ -133,7 +133,7 @@ def describe(book: api.Gradebook, assignment: Assignment) -> list[str]:
 
 def describe_rule(book: api.Gradebook, assignment: Assignment, deadline: Deadline) -> list[str]:
     if deadline.due is None:
-        lines = ["No due date is set, so nothing is late."]
+        lines = ["No due date is set."]
     else:
         lines = [f"Due {dates.show_moment(deadline.due, deadline.zone)}."]
     if deadline.percent_per_day:

@@ -7,6 +7,7 @@ from ..gradebook.deadlines import Deadline
 from ..gradebook.standings import Standing, Status
 from .figures import FEWEST_TO_CORRELATE, exercise_figures, spread
 from .misconceptions import shared_mistakes
+from .questions import questions
 from .rendering import render
 
 
@@ -46,13 +47,15 @@ def report_page(
 
 def sentences_by_question(
     assignment: Assignment, marked: list[Standing]
-) -> list[tuple[str, list[tuple[Standing, str]]]]:
-    """Each written question's title, with who wrote what."""
+) -> list[tuple[str, str, list[tuple[Standing, str]]]]:
+    """Each written question's title and text, with who wrote what."""
     titles = {cell.key: exercise.title for exercise in assignment.exercises for cell in exercise.answers}
     cells = [cell for master in assignment.masters for cell in master.cells]
+    asked = questions(assignment)
     return [
         (
             titles.get(cell.key, cell.grade_id),
+            asked[cell.key],
             [(s, text) for s in marked if (text := s.answers.get(cell.key, "").strip())],
         )
         for cell in cells

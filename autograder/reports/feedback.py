@@ -8,11 +8,13 @@ from ..course import Course
 from ..files import write_if_changed
 from ..gradebook.deadlines import Deadline
 from ..gradebook.standings import Standing, Status
+from .questions import questions
 from .rendering import render
 
 
 def feedback_page(assignment: Assignment, standing: Standing, deadline: Deadline) -> bytes:
-    return render("feedback.html", assignment=assignment, standing=standing, deadline=deadline)
+    asked = questions(assignment)
+    return render("feedback.html", assignment=assignment, standing=standing, deadline=deadline, asked=asked)
 
 
 def write_feedback(course: Course, assignment: Assignment, standing: Standing, deadline: Deadline) -> None:
