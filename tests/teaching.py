@@ -1,7 +1,10 @@
 """A course folder as a teacher uses it, and notebooks as students leave them."""
 
+import contextlib
 import copy
+import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +13,7 @@ from functools import cached_property
 import nbformat
 from nbgrader.api import Gradebook
 
+from autograder.assignment import Role
 from autograder.build.masters import read_assignment
 from autograder.build.solutions import worked_answer
 from autograder.course import Course
@@ -55,6 +59,17 @@ class CourseFolder:
     def solved(self, name="classification"):
         master = self.assignment(name).masters[0]
         return Work(master.released({key: worked_answer(source) for key, source in master.solution().items()}))
+
+    def solved_with_numbers(self, name="classification"):
+        """Solved, with each question's numbers typed in, so that it stands when a function is broken."""
+        work, values = self.solved(name), {}
+        with contextlib.chdir(self.root / "source" / name), contextlib.redirect_stdout(io.StringIO()):
+            for cell, typed in zip(self.assignment(name).masters[0].cells, work.cells, strict=True):
+                if cell.is_run and cell.role is not Role.TEST:
+                    exec(typed["source"].replace("from checker import check", ""), values)
+                if asked := re.findall(r"^(\w+) = \.\.\.", cell.source, re.MULTILINE):
+                    typed["source"] = "\n".join(f"{each} = {values[each]!r}" for each in asked)
+        return work
 
     def hand_in(self, student, work, name="classification", file=None):
         path = self.root / "submitted" / student / name / (file or f"{name}.ipynb")

@@ -14,6 +14,7 @@ MOST_OUTPUT = 20 * 2**20  # characters in one notebook
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 LIVE_MARKDOWN = re.compile(
     r"<(?=[A-Za-z/!?])|(?<=\])(?:\((?!attachment:|https?://)|:)|\\(?=href|url|require|style|unicode)"
+    r"|!(?=\[(?![\w .-]*\]\(attachment:))"  # a picture from the web would tell its owner who looked
 )
 
 

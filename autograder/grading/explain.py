@@ -26,7 +26,7 @@ def checker_hint(run: CellRun) -> Hint | None:
 def hints(exercise: Exercise, mark: Mark, answers: list[Placed], runs: list[CellRun], check: CellRun) -> list[Hint]:
     """Built from the rehearsal and the master's own words, so that nothing hidden can be in them."""
     if exercise.answers and not any(placed.cell_type == "code" for placed in answers):
-        return [Hint(NOT_ATTEMPTED, "No answer was given.")]
+        return [Hint(NOT_ATTEMPTED, "No answer was given.", next((h.read for h in mark.hints), ""))]
     found = []
     for run in runs:
         if run.error and not run.error.startswith("NotImplementedError"):

@@ -114,6 +114,9 @@ class _Repair:
         self.answers[cell.key] = parts
         for stub in (placed for placed in copies if parts and placed not in parts):
             stub.position = min(stub.position, parts[0].position - 0.2)  # or it would undo the answer
+            if cell.is_code:  # the cells in between may use an answer that was retyped far below them
+                far = [part for part in parts if part.position > self.position.get(index + 1, part.position)]
+                self.cells += [Placed(stub.position + 0.1, "code", part.source) for part in far]
         free = [placed for placed in parts or copies if placed.master is None]
         if free:
             free[0].master = cell

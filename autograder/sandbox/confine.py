@@ -50,7 +50,8 @@ class Confinement:
         self.libraries = _library_folders()
         # An installed copy of this package carries the masters, whichever Python it was installed for.
         package = Path(__file__).resolve().parent.parent
-        copies = [path for folder in self.libraries for path in folder.glob(f"python*/*-packages/{package.name}")]
+        places = (package.name, f"python*/*-packages/{package.name}")
+        copies = [path for folder in self.libraries for place in places for path in folder.glob(place)]
         secrets = [path.resolve() for path in [package, *copies, *secrets]]
         around_secrets = [rule for folder in self.libraries for rule in _readable(folder, secrets)]
         self.shared_rules = self._ruleset([*around_secrets, (scratch_root, SCRATCH | AccessFs.REFER)])

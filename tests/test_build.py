@@ -1,0 +1,105 @@
+"""`autograder build`: what it writes, and what it refuses."""
+
+import json
+from functools import partial
+
+import pytest
+from teaching import Work
+
+from autograder.build.practice import record_practice
+from autograder.grading.judges import grade_all
+from autograder.intake.submission import Submission
+from autograder.template import SHIPPED
+
+NAMES = ["audit", "classification", "regression"]
+
+
+def snapshot(folder):
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != ".autograder.lock")
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
+
+
+def edit_master(course, cell, old, new):
+    path = course.root / "source/classification/classification.ipynb"
+    master = Work(json.loads(path.read_bytes()))
+    for each in master.cells:
+        each["source"] = "".join(each["source"])
+    assert old in master.source(cell)
+    path.write_bytes(master.typed(cell, master.source(cell).replace(old, new, 1)).as_file())
+
+
+def test_a_second_build_changes_nothing(course):
+    before = snapshot(course.root)
+    course.run("build")
+    assert snapshot(course.root) == before
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_committed_solutions_are_current_and_executed(built_course, name):
+    committed, fresh = (
+        json.loads((root / f"solutions/{name}/{name}.ipynb").read_bytes()) for root in (SHIPPED, built_course.root)
+    )
+    assert [cell["source"] for cell in committed["cells"]] == [cell["source"] for cell in fresh["cells"]]
+    assert committed["metadata"] == fresh["metadata"], "run `autograder build` and commit solutions/"
+    checks = [cell for cell in committed["cells"] if "".join(cell["source"]).startswith("check(")]
+    assert len(checks) == len(built_course.assignment(name).exercises)
+    assert all("✓" in str(cell["outputs"]) for cell in checks)
+    assert "HIDDEN" not in str(committed) and "marking" not in str([cell["source"] for cell in checks])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_known_mistake_is_named_in_the_sandbox_too(built_course, name):
+    assignment = built_course.assignment(name)
+    (master,), wrong = assignment.masters, record_practice(assignment).wrong_answers
+    notebooks = [{"work.ipynb": master.as_file(master.solution() | answer.sources)} for answer in wrong]
+    submissions = [partial(Submission, str(number), files) for number, files in enumerate(notebooks)]
+    for result in grade_all(assignment, submissions, 2, [built_course.root], confined=True):
+        answer = wrong[int(result.student)]
+        assert answer.label in [hint.label for hint in result.hints[answer.exercise]]
+        assert list(result.hints) == [answer.exercise], f"{answer.label} is charged more than once"
+
+
+@pytest.mark.parametrize(
+    "cell, old, new, words",
+    [
+        (
+            "def confusion_counts",
+            "return TP, TN, FP, FN",
+            "return TP, TN, FN, FP",
+            "exercise confusion_counts: the solution earns",
+        ),
+        ("def confusion_counts", "return TP", "return TP +/", "the solution stops with SyntaxError"),
+        ("def confusion_counts", "### END SOLUTION", "", "is broken"),
+        ("confusion_counts", "### BEGIN HIDDEN TESTS", "### BEGIN HIDDEN TEST", "would show students"),
+        (
+            "confusion_counts",
+            "mistakes=[",
+            "mistakes=[marking.Mistake('x', 'y', edit={'zip(': 'zip( '}),",
+            "no hidden test catches the mistake 'x'",
+        ),
+        (
+            "confusion_counts",
+            "mistakes=[",
+            "mistakes=[marking.Mistake('x', 'y', edit={'absent': ''}),",
+            "stands 0 times",
+        ),
+        (
+            "confusion_counts",
+            "mistakes=[",
+            "mistakes=[marking.Mistake('x', edit={'return TP': 'return -1'}),",
+            "'x' is taken for",
+        ),
+    ],
+)
+def test_a_faulty_master_gets_one_sentence_and_is_not_released(course, cell, old, new, words):
+    before = snapshot(course.root / "release")
+    edit_master(course, cell, old, new)
+    said = course.run("build", "classification", exits=2)
+    assert words in said and said.count("\n") == 1
+    assert snapshot(course.root / "release") == before
+
+
+@pytest.mark.parametrize("path", ["source/regression/paired.py", "notebooks/my-copy.ipynb"])
+def test_answers_left_where_students_would_get_them_stop_the_build(course, path):
+    (course.root / path).write_text("### BEGIN SOLUTION\nx = 1\n### END SOLUTION")
+    assert f"{path} holds answers" in course.run("build", exits=2)

@@ -1,0 +1,108 @@
+"""What happens on the teacher's side: second runs, killed runs, mended tests."""
+
+import contextlib
+import sqlite3
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from teaching import answer_cell, asserts_cell, scores
+
+DOUBLE = answer_cell("double", "def double(x): return 2 * x")
+LENIENT = asserts_cell("first", 2, "assert double(2) == 4")
+STRICT = asserts_cell("second", 3, "assert double(3) == 6")
+
+
+@pytest.fixture
+def tiny(course):
+    course.add_master("tiny", [DOUBLE, LENIENT])
+    course.hand_in("ada", course.solved("tiny"), "tiny")
+    course.hand_in("bo", course.solved("tiny").typed("double", "def double(x): return x * x"), "tiny")
+    assert "2 graded (0 repaired), 0 held, 0 unchanged" in course.run("grade", "tiny")
+    return course
+
+
+def totals(course):
+    return {student: standing.total for student, standing in course.standings("tiny").items()}
+
+
+def mark_by_hand(course, student, cell, score):
+    with course.gradebook() as book:
+        book.find_grade(cell, "tiny", "tiny", student).manual_score = score
+        book.find_comment("double", "tiny", "tiny", student).manual_comment = "See me."
+        book.db.commit()
+
+
+def test_only_changed_work_is_graded_again(tiny):
+    assert "0 graded (0 repaired), 0 held, 2 unchanged" in tiny.run("grade", "tiny")
+    tiny.hand_in("bo", tiny.blank("tiny"), "tiny")
+    assert "changed since it was graded" in tiny.run("export", "tiny", "--output", "marks.csv", exits=2)
+    said = tiny.run("grade", "tiny")
+    assert "Changed: bo: 2 -> 0" in said and "1 graded (0 repaired), 0 held, 1 unchanged" in said
+
+
+def test_a_damaged_resubmission_is_held_and_the_earlier_grade_stays(tiny):
+    tiny.hand_in("ada", b"{", "tiny")
+    for _run in range(2):
+        assert "Held: ada: tiny.ipynb is cut short" in tiny.run("grade", "tiny", exits=1)
+    with tiny.gradebook() as book:
+        assert book.find_submission("tiny", "ada").score == 2
+
+
+def test_an_added_test_regrades_and_keeps_manual_marks_and_comments(tiny):
+    mark_by_hand(tiny, "bo", "first", 1.5)
+    tiny.add_master("tiny", [DOUBLE, LENIENT, STRICT])
+    assert "Changed: ada: 2 -> 5" in tiny.run("grade", "tiny")
+    bo = tiny.standings("tiny")["bo"]
+    assert (scores(bo), bo.marks[0].comments) == ({"first": 1.5, "second": 0}, ["See me."])
+
+    tiny.add_master("tiny", [DOUBLE, STRICT])
+    assert "you marked or commented on it for bo" in tiny.run("grade", "tiny", exits=2)
+    tiny.add_master("tiny", [DOUBLE, LENIENT])
+    tiny.run("grade", "tiny")
+    assert totals(tiny) == {"ada": 2, "bo": 1.5}
+
+
+def test_a_manual_mark_on_a_rewritten_answer_is_flagged(tiny):
+    mark_by_hand(tiny, "bo", "first", 1)
+    tiny.hand_in("bo", tiny.solved("tiny"), "tiny")
+    tiny.run("grade", "tiny")
+    assert "the answer has changed" in tiny.standings("tiny")["bo"].flags[0]
+
+
+def test_a_second_run_is_refused(tiny):
+    with tiny.opened.locked():
+        assert "Another run" in tiny.run("grade", "tiny", exits=2)
+
+
+def test_a_grader_that_dies_holds_that_student_only(tiny):
+    fatal = "import os\nif double(0) == 'fatal': os._exit(1)\nassert double(2) == 4"
+    tiny.add_master("tiny", [DOUBLE, asserts_cell("first", 2, fatal)])
+    tiny.hand_in("al", tiny.solved("tiny").typed("double", "def double(x): return 'fatal'"), "tiny")
+    assert "Held: al: the grader's own process died" in tiny.run("grade", "tiny", exits=1)
+    assert totals(tiny) == {"ada": 2, "al": None, "bo": 2}
+
+
+def test_a_killed_run_leaves_whole_records_and_no_processes_and_the_next_one_finishes(tiny):
+    slow = tiny.solved("tiny").inserted(0, "import time; time.sleep(0.02)")
+    for number in range(120):
+        tiny.hand_in(f"s{number}", slow, "tiny")
+
+    def count(table):
+        with contextlib.closing(sqlite3.connect(tiny.root / "gradebook.db", timeout=60)) as database:
+            return database.execute(f"select count(*) from {table}").fetchone()[0]
+
+    run = subprocess.Popen([sys.executable, "-m", "autograder", "grade", "tiny"], cwd=tiny.root)
+    while count("submitted_assignment") == 2 and run.poll() is None:
+        time.sleep(0.02)
+    children = psutil.Process(run.pid).children(recursive=True)
+    run.kill()
+    run.wait()
+    _, alive = psutil.wait_procs(children, timeout=20)
+    assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
+    assert 2 < count("submitted_assignment") == count("grade") == count("autograder_result") < 122
+
+    tiny.run("grade", "tiny")
+    assert list(totals(tiny).values()) == [2] * 122

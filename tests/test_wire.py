@@ -1,0 +1,87 @@
+"""Plain data crosses unchanged, and nothing else can be made to appear on the grader's side."""
+
+import io
+import json
+import pickle
+from collections import Counter, namedtuple
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+
+from autograder.sandbox import wire
+from autograder.sandbox.student import GARBLED
+
+SCALARS = st.one_of(
+    *(st.from_type(kind) for kind in (type(None), bool, int, str, bytes, range)),
+    st.floats(allow_nan=False),
+    st.fractions(),
+    st.dates(),
+    st.datetimes(),
+    st.decimals(allow_nan=False),
+    st.integers(min_value=2**200),
+)
+DATA = st.recursive(
+    SCALARS,
+    lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.sets(SCALARS) | st.dictionaries(SCALARS, inner),
+    max_leaves=10,
+)
+TAGS = "int tuple set dict namedtuple Fraction Decimal range bytes array scalar objects error_class Series".split()
+FORGED = st.recursive(
+    st.none() | st.integers(-3, 3) | st.sampled_from(["", "O", "f8", "V8", "eval", "AAAAAAAAAAA=", "SystemExit"]),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(TAGS), inner, min_size=1, max_size=1),
+)
+
+
+def refuse(*what):
+    raise TypeError(what)
+
+
+def crossed(value):
+    return wire.decode(wire.receive(io.BytesIO(wire.framed(wire.encode(value, refuse)))), refuse)
+
+
+@given(DATA)
+def test_plain_data_crosses_unchanged(value):
+    assert crossed(value) == value
+    assert type(crossed(value)) is type(value)
+
+
+@given(
+    arrays.arrays(
+        arrays.floating_dtypes() | arrays.integer_dtypes() | arrays.boolean_dtypes(), arrays.array_shapes(min_side=0)
+    )
+)
+def test_arrays_cross_unchanged(array):
+    np.testing.assert_array_equal(crossed(array.T), array.T, strict=True)
+
+
+def test_library_values_cross():
+    assert type(crossed(np.float32(0.5))) is np.float32
+    assert crossed(namedtuple("Counts", "tp tn")(1, 2)).tn == 2
+    assert crossed(Counter("aab")) == {"a": 2, "b": 1}
+    table = pd.DataFrame({"a": [1, 2], "b": ["x", "y"], "c": [0.5, None]}, index=["p", "q"])
+    pd.testing.assert_frame_equal(crossed(table), table)
+    pd.testing.assert_series_equal(crossed(table.groupby(["a", "b"]).size()), table.groupby(["a", "b"]).size())
+
+
+@given(FORGED)
+def test_forged_data_is_refused_or_is_plain(data):
+    try:
+        value = wire.decode(json.loads(json.dumps(data)), refuse)
+    except GARBLED:
+        return
+    assert wire.encode(value, refuse) is not ...
+
+
+def test_pointers_pickles_and_oversized_messages_are_refused():
+    with pytest.raises(ValueError):
+        wire.decode({"array": ["O", [1], "AAAAAAAAAAA="]}, refuse)
+    with pytest.raises(GARBLED):
+        wire.receive(io.BytesIO(len(data := pickle.dumps(1)).to_bytes(4) + data))
+    with pytest.raises(EOFError):
+        wire.receive(io.BytesIO(b"\xff\xff\xff\xff"))
+    assert wire.error_class("KeyboardInterrupt", "KeyboardInterrupt").__bases__ == (Exception,)
