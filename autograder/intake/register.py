@@ -149,7 +149,9 @@ class Register:
         if person.name and (listed == "roster" or not name):
             name = person.name
             first, _, last = name.rpartition(" ")
-            columns["first_name"], columns["last_name"] = (person.first, person.last) if person.last else (first, last)
+            parts = (person.first, person.last) if person.last else (first, last)
+            # formgrader puts names into its notebook view unescaped.
+            columns["first_name"], columns["last_name"] = (p.replace("<", "‹").replace(">", "›") for p in parts)
         if listed == "roster" or student not in self.lms_ids:
             ids = (person.keys[kind] for kind in ("number", "username", "canvas") if kind in person.keys)
             if lms_id := next(ids, ""):
