@@ -1,4 +1,4 @@
-"""A course of two tiny assignments, and downloads of it, for the tests of intake and exports. PYTEST_DONT_REWRITE"""
+"""A course of two tiny assignments, and downloads of it, for the tests of intake and exports."""
 
 import csv
 import io

@@ -5,14 +5,14 @@ import zipfile
 
 import openpyxl
 import pytest
+from handing_in import desk as desk
+from handing_in import empty_gradebook as empty_gradebook
 from handing_in import rows_of
 from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import CourseError
 from autograder.exports.columns import read_number
-
-pytest_plugins = ["handing_in"]
 
 # For each system: the files of Ada (4 of 4), one Sam Roy (1), the other (3) and Pat (a PDF); the sheet, in which
 # Mo has handed in nothing and has a mark already; its encoding; and the files of the feedback zip.

@@ -6,6 +6,8 @@ import zipfile
 
 import pytest
 from handing_in import KOLKATA, zipped
+from handing_in import desk as desk
+from handing_in import empty_gradebook as empty_gradebook
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from teaching import answer_cell, asserts_cell
@@ -13,8 +15,6 @@ from teaching import answer_cell, asserts_cell
 from autograder.demo.downloads import write_download, write_sheet
 from autograder.errors import CourseError
 from autograder.intake import archives
-
-pytest_plugins = ["handing_in"]
 
 
 def said(intake):

@@ -2,12 +2,12 @@
 
 import pytest
 from handing_in import KOLKATA, zipped
+from handing_in import desk as desk
+from handing_in import empty_gradebook as empty_gradebook
 from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.intake.people import Person
-
-pytest_plugins = ["handing_in"]
 
 CLASS = "Name,ID,Email\nAnn Lee,00123,al@x.edu\nMary Ann Lee,00456,ml@x.edu\n"
 CLASS += "Sam Roy,70001,sam.roy@x.edu\nSam Roy,70002,sr@x.edu\n"

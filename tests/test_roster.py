@@ -90,6 +90,7 @@ def test_names_in_any_script(tmp_path, encoding, names):
         ("Canvas", 'Student,ID,Section\n  Points Possible,,\n"Lee, Ann",1,A\n"Student, Test",2,A\n', {"canvas": "1"}),
         ("Canvas", "LastName,FirstName,ID,SIS User ID,Section\nLee,Ann,1,07,A\n", {"canvas": "1", "number": "07"}),
         ("Moodle", "ID,Vollständiger Name,Bewertung,Bestwertung\nTeilnehmer/in5,Ann Lee,,10\n", {"moodle/sums": "5"}),
+        ("Moodle", "Grade,Maximum Grade,Full name,Identifier\n,9,Ann Lee,Participant 5\n,,,Sum", {"moodle/sums": "5"}),
         ("Blackboard", "Last Name,First Name,Username,Last Access\nLee,Ann,al,\n", {"username": "al"}),
         ("Brightspace", "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n#07,Lee,Ann,#\n", {"number": "07"}),
     ],

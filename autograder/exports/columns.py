@@ -55,15 +55,19 @@ def _columns(roster: Roster) -> list[Column]:
     if roster.system == "Moodle":
         maximum = next(filter(None, (roster.value(row, "maximum") for row in roster.people)), "")
         index = roster.columns.get("grade")
-        return [] if index is None or not maximum else [Column(index, roster.headings[index], maximum)]
-    rows = roster.sheet.rows
+        return (
+            []
+            if index is None or "scale" in map(squashed, roster.headings)
+            else [Column(index, roster.headings[index], maximum)]
+        )
+    # Canvas's row of maxima is the last above the students, whatever the language calls it.
     above = range(roster.sheet.header + 1, min(roster.people))
-    possible = next((row for row in above if "pointspossible" in map(squashed, rows[row])), None)
+    possible = [row for row in above if any(map(read_number, roster.sheet.rows[row]))]
     identities = {index for role, index in roster.columns.items() if role != "grade"}
     columns = []
     for index, heading in enumerate(roster.headings):
-        if (match := re.fullmatch(HEADINGS[roster.system], heading[:500])) and index not in identities:
-            maximum = one_line(roster.sheet.cell(possible, index)) if possible else ""
+        if (match := re.fullmatch(HEADINGS[roster.system], heading[:500], re.IGNORECASE)) and index not in identities:
+            maximum = one_line(roster.sheet.cell(possible[-1], index)) if possible else ""
             columns.append(Column(index, match["title"], maximum or match.groupdict().get("maximum") or ""))
     return columns
 

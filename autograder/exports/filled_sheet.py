@@ -63,6 +63,8 @@ def fill_in(
 
     scale = f"scaled from {number(assignment.points)} to" if maximum != assignment.points else "out of"
     lines = [f'Wrote {output}: {counted(len(marks), "mark")} in "{column.title}", {scale} {number(maximum)}.']
+    if column.index >= len(roster.headings):
+        lines.append(f"{into.name} is no LMS's sheet and had no such column, so it was added.")
     if roster.system and not column.maximum:
         lines.append(f"{into.name} states no maximum: check that {roster.system} has the same.")
     lines += [f"{remark} ({len(names):,}): {some_of(names, 50)}." for remark, names in remarks.items()]

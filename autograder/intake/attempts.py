@@ -86,9 +86,6 @@ class Shelf:
         if known:
             if known is self.history[-1] and new.system == "Moodle":  # still their latest at this download
                 known.order = max(known.order, new.order)
-            if known is self.history[-1] and not self.in_place():
-                self._write(self.folder, files)
-                known.stamp = ""
             return
         current = self.in_place()
         if not new.system and self.history and set(digests) < set(self.history[-1].digests):

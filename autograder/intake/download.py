@@ -104,14 +104,17 @@ def _sort(source: Path, files: list[File], contents: Contents, intake: Intake) -
 
 def _shelve(shelf: Shelf, deliveries: list[Delivery], intake: Intake) -> None:
     """Oldest first. A file that came outside the LMS counts as later than those that came with it."""
+    had_work = bool(shelf.in_place())
+    if not had_work:  # the teacher has emptied the folder, so all that comes is new
+        shelf.history.clear()
     before = shelf.history[-1] if shelf.history else None
     deliveries.sort(key=lambda delivery: (not delivery.system, delivery.order))
     for delivery in deliveries:
         delivery.files = choose_work(delivery.files, shelf.contents, intake)
         if delivery.files:
             shelf.take(delivery)
-    if before and before is not shelf.history[-1]:
-        was_emailed = not before.system and shelf.history[-1].system
+    if had_work and shelf.history and before is not shelf.history[-1]:
+        was_emailed = not (before and before.system) and shelf.history[-1].system
         intake.replaced.append(shelf.student + " (whose earlier file came outside the LMS)" * bool(was_emailed))
 
     in_place = Counter(file.digest for file in shelf.in_place())

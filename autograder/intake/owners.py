@@ -130,6 +130,7 @@ class Owners:
     def _would_replace_lms_work(self, student: str, file: File, work: Work) -> bool:
         history = self.histories.get(student, [])
         is_known = any(file.digest in attempt.digests for attempt in history)
+        is_known |= any(file.digest == other.digest for other in _files(work.get(student, [])))
         systems = [attempt.system for attempt in history] + [d.system for d in work.get(student, [])]
         return not is_known and any(systems)
 

@@ -32,7 +32,7 @@ HEADINGS = {
 }
 RANKED = {role: [squashed(heading) for heading in text.split(",")] for role, text in HEADINGS.items()}
 KEYS = ("folder", "number", "username", "email")
-PARTICIPANT = re.compile(r"[^\W\d_][^\d]{1,30}(\d{1,12})")  # "Participant 123", in the site's language
+PARTICIPANT = re.compile(r"[^\W\d_][^\d]{5,30}(\d{1,12})")  # "Participant 123", in the site's language
 NOT_A_STUDENT = re.compile(r"points possible|muted|manual posting|test student|totals?|average|mean", re.I)
 
 
@@ -78,14 +78,14 @@ def _recognise(roster: Roster) -> None:
     sheet, columns = roster.sheet, roster.columns
     headings = [squashed(heading) for heading in roster.headings]
     start = next(index for index, heading in enumerate(headings) if heading)
-    first_column = [one_line(sheet.cell(row, start)) for row in range(sheet.header + 1, len(sheet.rows))]
-    has_participants = any(first_column) and all(map(PARTICIPANT.fullmatch, filter(None, first_column)))
+    is_worksheet = "grade" in columns and ("maximum" in columns or "lastmodifiedgrade" in headings)
+    participants = _column_of_participants(sheet, headings) if is_worksheet else None
     if "endoflineindicator" in headings or "orgdefinedid" in headings:
         roster.system = "Brightspace"
     elif any("totalpts" in h for h in headings) or {"username", "lastaccess"} <= set(headings):
         roster.system = "Blackboard"
-    elif has_participants and ("maximum" in columns or headings[start] == "identifier"):
-        roster.system, columns["participant"] = "Moodle", start
+    elif participants is not None:
+        roster.system, columns["participant"] = "Moodle", participants
     elif {"id", "section"} <= set(headings) and (
         headings[start : start + 2] == ["student", "id"]
         or headings[start : start + 3] == ["lastname", "firstname", "id"]
@@ -94,6 +94,15 @@ def _recognise(roster: Roster) -> None:
         roster.system, columns["canvas"] = "Canvas", headings.index("id")
     if columns.get("number", -1) in (columns.get("canvas"), columns.get("participant")):
         del columns["number"]
+
+
+def _column_of_participants(sheet: Sheet, headings: list[str]) -> int | None:
+    for column, heading in enumerate(headings):
+        if heading.startswith("id") and "num" not in heading:
+            cells = [cell for row in range(sheet.header + 1, len(sheet.rows)) if (cell := sheet.cell(row, column))]
+            if cells and 2 * sum(bool(PARTICIPANT.fullmatch(one_line(cell))) for cell in cells) >= len(cells):
+                return column
+    return None
 
 
 def _person(roster: Roster, row: int, assignment: str) -> Person | None:
@@ -113,7 +122,7 @@ def _person(roster: Roster, row: int, assignment: str) -> Person | None:
         keys[f"moodle/{assignment}"] = participant[1]
     person = Person(name, keys, first, last)
     is_heading = roster.sheet.rows[row] == roster.sheet.rows[roster.sheet.header]
-    is_remark = NOT_A_STUDENT.fullmatch(str(person)) or (roster.system == "Canvas" and not keys["canvas"])
+    is_remark = NOT_A_STUDENT.fullmatch(str(person)) or (roster.system and not person.keys)
     is_bare = sum(bool(cell.strip()) for cell in roster.sheet.rows[row]) == 1
     is_footnote = is_bare and len(roster.headings) > 1 and re.search(r"^#|:|(\s\S+){6}", str(person))
     return None if is_heading or is_remark or is_footnote or not squashed(str(person)) else person

@@ -3,6 +3,7 @@
 import os
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -49,50 +50,26 @@ class Sorting:
     plain: list[File] = field(default_factory=list)
 
 
+Names = dict[File, dict[str, str]]  # what a pattern found in each file's name
+
+
 def sort_files(files: list[File], assignment: str) -> Sorting:
-    sorting, named = Sorting(), {}
+    sorting = Sorting()
+    named: dict[str, Names] = {system: {} for system in PATTERNS}
     for file in files:
         if recognised := _recognise(file):
-            named[file] = recognised
+            named[recognised[0]][file] = recognised[1]
         else:
             sorting.plain.append(file)
-    systems = {system for system, _ in named.values()}
-    if "Brightspace" in systems:
+    if named["Brightspace"]:
         sorting.paperwork = [file for file in sorting.plain if file.name == "index.html"]
         sorting.plain = [file for file in sorting.plain if file.name != "index.html"]
-
-    # One of Brightspace's two numbers is the student's, and the other is the assignment's.
-    pairs = [found for system, found in named.values() if system == "Brightspace"]
-    if len({found["other"] for found in pairs}) > len({found["id"] for found in pairs}):
-        for found in pairs:
-            found["id"] = found["other"]
-
-    blackboard = _blackboard_people({f: m for f, (system, m) in named.items() if system == "Blackboard"})
-    groups: dict[tuple[str, ...], list[File]] = defaultdict(list)
-    for file, (system, found) in named.items():
-        if found.get("receipt"):
-            sorting.paperwork.append(file)
-        groups[system, *(found.get(part, "") for part in ("id", "anonymous", "name", "time"))].append(file)
-    for (system, *_), group in groups.items():
-        found = named[group[0]][1]
-        person = blackboard[found["id"]] if system == "Blackboard" else _person(system, found, assignment)
-        delivery = Delivery(system, person, time=_time(system, found), is_late=bool(found.get("late")))
-        delivery.files = {file: named[file][1]["file"] for file in group if "receipt" not in named[file][1]}
-        attachment = max(int(named[file][1].get("attachment", 0)) for file in group)
-        if system == "Canvas":
-            delivery.order, delivery.reply_to = attachment, f"{found['prefix']}{attachment}_" * bool(attachment)
-        elif delivery.time:
-            delivery.order = (delivery.time - datetime.min).total_seconds()
-        elif system == "Moodle":
-            delivery.order = max(file.modified for file in group)
-            delivery.reply_to = f"{found['prefix']}file{found.get('end', '')}/"
-        sorting.deliveries.append(delivery)
-
-    # Blind marking calls everyone "Participant", in the site's language.
-    moodle = [delivery.person for delivery in sorting.deliveries if delivery.system == "Moodle"]
-    is_blind = len(moodle) > 3 and len({person.name for person in moodle}) == 1
-    for person in moodle:
-        person.name = "" if is_blind or person.name == "Participant" else person.name
+    sorting.deliveries = [
+        *_canvas(named["Canvas"], assignment),
+        *_moodle(named["Moodle"], assignment),
+        *_blackboard(named["Blackboard"], sorting.paperwork),
+        *_brightspace(named["Brightspace"]),
+    ]
     return sorting
 
 
@@ -105,35 +82,74 @@ def _recognise(file: File) -> tuple[str, dict[str, str]] | None:
             match = pattern.fullmatch(part) if len(part) < 500 else None
             if not match or (system == "Canvas" and not is_upload):
                 continue
-            found = {name: value for name, value in match.groupdict().items() if value}
-            return system, found | {"file": found.get("file", part) if is_last else file.name}
+            found = match.groupdict("")
+            return system, found | {"file": (found["file"] or part) if is_last else file.name}
     return None
 
 
-def _person(system: str, found: dict[str, str], assignment: str) -> Person:
-    if system == "Moodle":
-        return Person(found.get("name", ""), {f"moodle/{assignment}": found["id"]})
-    if not (user := found.get("id") or found["anonymous"]).isdigit():
-        return Person("", {f"anonymous/{assignment}": f"anon-{user}"})
-    return Person(found.get("name", ""), {system.lower(): user})
+def _grouped(named: Names, *parts: str) -> Iterator[tuple[dict[str, str], dict[File, str]]]:
+    """The files whose names agree in these parts, with what the first of the names says."""
+    groups: dict[tuple[str, ...], dict[File, str]] = defaultdict(dict)
+    for file, found in named.items():
+        groups[tuple(found[part] for part in parts)][file] = found["file"]
+    return ((named[next(iter(files))], files) for files in groups.values())
 
 
-def _time(system: str, found: dict[str, str]) -> datetime | None:
-    if system == "Blackboard":
-        return read_time("{}-{}-{} {}:{}:{}".format(*found["time"].split("-")))
-    if system == "Brightspace":  # a file's name cannot hold the colon of 12:05
-        return read_time(re.sub(r"(\d{4}\D+\d\d?)[_.h]?(\d\d)(?!\d)", r"\1:\2", found["time"]))
-    return None
+def _canvas(named: Names, assignment: str) -> Iterator[Delivery]:
+    for found, files in _grouped(named, "id", "anonymous", "name"):
+        user = found["id"] or found["anonymous"]
+        keys = {"canvas": user} if user.isdigit() else {f"anonymous/{assignment}": f"anon-{user}"}
+        attachment = max(int(named[file]["attachment"] or 0) for file in files)
+        reply_to = f"{found['prefix']}{attachment}_" if attachment else ""
+        yield Delivery("Canvas", Person(found["name"], keys), files, None, attachment, reply_to, bool(found["late"]))
 
 
-def _blackboard_people(named: dict[File, dict[str, str]]) -> dict[str, Person]:
+def _moodle(named: Names, assignment: str) -> Iterator[Delivery]:
+    groups = list(_grouped(named, "id"))
+    # Blind marking calls everyone "Participant", in the site's language.
+    is_blind = len(groups) > 3 and len({found["name"] for found, _ in groups}) == 1
+    for found, files in groups:
+        name = "" if is_blind or found["name"] == "Participant" else found["name"].strip(" .")
+        person, downloaded = Person(name, {f"moodle/{assignment}": found["id"]}), max(f.modified for f in files)
+        yield Delivery("Moodle", person, files, None, downloaded, f"{found['prefix']}file{found['end']}/")
+
+
+def _blackboard(named: Names, paperwork: list[File]) -> Iterator[Delivery]:
+    people = _blackboard_people(named)
+    for found, files in _grouped(named, "id", "time"):
+        # A receipt that comes alone holds a typed answer, and is all that the student handed in.
+        work = {file: name for file, name in files.items() if not named[file]["receipt"]} or files
+        paperwork += [file for file in files if file not in work]
+        time = "{}-{}-{} {}:{}:{}".format(*found["time"].split("-"))
+        yield _timed("Blackboard", people[found["id"]], work, time)
+
+
+def _brightspace(named: Names) -> Iterator[Delivery]:
+    # One of the two numbers is the student's, and the other is the assignment's.
+    user = max("id", "other", key=lambda part: len({found[part] for found in named.values()}))
+    for found in named.values():
+        # A file's name cannot hold the colon of 12:05. Attempts whose times are unreadable count as one.
+        time = re.sub(r"(\d{4}\D+\d\d?)[_.h]?(\d\d)(?!\d)", r"\1:\2", found["time"])
+        found["time"] = time if read_time(time) else ""
+    for found, files in _grouped(named, user, "name", "time"):
+        yield _timed("Brightspace", Person(found["name"], {"brightspace": found[user]}), files, found["time"])
+
+
+def _timed(system: str, person: Person, files: dict[File, str], text: str) -> Delivery:
+    time = read_time(text)
+    return Delivery(
+        system, person, files, time, (time.replace(tzinfo=None) - datetime.min).total_seconds() if time else 0
+    )
+
+
+def _blackboard_people(named: Names) -> dict[str, Person]:
     """By "<title>_<username>". Either may hold underscores, so the receipt is asked first."""
     heads = sorted({found["id"] for found in named.values()})
     title = os.path.commonprefix(heads).rpartition("_")[0]
     usernames = {head: head.removeprefix(f"{title}_") if title else head.rpartition("_")[2] for head in heads}
     people = {head: Person("", {"username": username}) for head, username in usernames.items()}
     for file, found in named.items():
-        if "receipt" in found and not people[found["id"]].name:
+        if found["receipt"] and not people[found["id"]].name:
             line = file.read()[:500].partition(b"\n")[0]
             said = re.fullmatch(r".*?: ?(.*) \((.+)\)", one_line(line.decode(encoding_of(line), "replace")))
             if said and found["id"].endswith(f"_{said[2]}"):

@@ -2,7 +2,7 @@
 
 import re
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import chardet
@@ -25,11 +25,16 @@ def some_of(names: list[str], most: int = 10) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
+@lru_cache(maxsize=10_000)
 def read_time(text: str) -> datetime | None:
     """A date and time in any language. 01/02/2027 is not read, as it could be either of two days."""
-    if len(text) > 80 or not re.search(r"\d:\d\d", text) or re.search(r"\b\d\d?[/.-]\d\d?[/.-]\d", text):
+    has_all = re.search(r"\d:\d\d", text) and re.search(r"(?<!\d)20\d\d(?!\d)", text)
+    if len(text) > 80 or not has_all or re.search(r"\b\d\d?[/.-]\d\d?[/.-]\d", text):
         return None
-    return _date_parser().get_date_data(text).date_obj
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return _date_parser().get_date_data(text).date_obj
 
 
 @cache

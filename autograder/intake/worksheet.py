@@ -16,8 +16,8 @@ def is_for_another_assignment(roster: Roster, assignment: str, register: Registe
         return False
     # The worksheet of another group has other numbers too, but then it also has other people.
     people = list(dict.fromkeys(roster.people.values()))
-    has_our_people = any(register.keys[s][kind] for p in people for s in register.namesakes(p.name))
-    return bool(others or theirs & {value for _, value in known} or has_our_people)
+    known_here = sum(any(register.keys[s][kind] for s in register.namesakes(p.name)) for p in people)
+    return bool(others or theirs & {value for _, value in known} or 3 * known_here > len(people))
 
 
 def add_times(roster: Roster, students: dict[int, str], histories: Histories) -> list[str]:
