@@ -38,6 +38,8 @@ GENERAL = {
     "step may need, so round only when you show it to a person. Where does your function round?",
     "builds on an earlier mistake": "`{name}` uses `{earlier}`, which is not right yet. "
     "Fix `{earlier}` first, run its cell, then check this one again.",
+    "bad input not refused": "This input is bad, so your function should stop with {error} and give "
+    "back nothing. Which word stops a function with an error?",
     "built-in name replaced": "Your notebook gives the name `{shadowed}` a new value, so Python's own "
     "`{shadowed}()` no longer works. Choose another name, then restart the kernel and run all cells.",
     "stops with an error": "Your function stopped with an error. {advice}",
@@ -51,6 +53,8 @@ ADVICE = {
     "IndexError": "A list of n items has positions 0 to n - 1. Which position did you ask for?",
     "TypeError": "One value is not the kind that Python needs there. Is it a whole list, or `None`, "
     "where one number should be? Try this call in a new cell to see the line.",
+    "ValueError": "If it comes from your own `raise`, is this input really bad? "
+    "If it comes from a square root, how did the number under it get below 0?",
     "RecursionError": "Your function calls itself again and again. Did you mean to call another one?",
 }
 PATTERNS: dict[str, Callable[[Any, Any], bool]] = {
@@ -83,18 +87,18 @@ def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> 
             with _step_limit(namespace):
                 calls.append(call(function, case))
     except EndlessLoop:
-        return general("endless loop", _as_typed(name, case))
+        return general("endless loop", _as_typed(name, function, case))
     again = calls.pop()
     got = [each.outcome for each in calls]
     wrong = [index for index in range(len(cases)) if not same(got[index], right[index])]
     if not same(again.outcome, got[0]):
-        seen = f"{_seen(name, cases[0], calls[0])}\nand the next time {describe(again.outcome)}"
+        seen = f"{_seen(_as_typed(name, function, cases[0]), calls[0])}\nand the next time {describe(again.outcome)}"
         return general("remembers earlier calls", seen)
     if not wrong:
         return Hint("", f"`{name}` is right on all {len(cases)} practice inputs.", passed=True)
 
     first = calls[wrong[0]]
-    seen = _seen(name, cases[wrong[0]], first)
+    seen = _seen(_as_typed(name, function, cases[wrong[0]]), first)
     if all(raised(got[index]) == "NotImplementedError" for index in wrong):
         return general(NOT_ATTEMPTED)
     if first.outcome is None and all(outcome is None or raised(outcome) for outcome in _usual(got, right)):
@@ -106,19 +110,21 @@ def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> 
             return general("built-in name replaced", seen, shadowed=shadowed)
         advice = ADVICE.get(raised(first.outcome) or "", "Try this call in a new cell to see where.")
         return general("stops with an error", seen, advice=advice)
-    if _shape(first.outcome) != _shape(right[wrong[0]]) and not raised(right[wrong[0]]):
+    if raised(right[wrong[0]]):
+        return general("bad input not refused", seen, error=describe(right[wrong[0]]))
+    if _shape(first.outcome) != _shape(right[wrong[0]]):
         return general("wrong shape of result", seen, shape=_shape(right[wrong[0]]) + " for this input")
     if all(same(outcome, got[0]) for outcome in got):
         return general("ignores its inputs", seen)
 
-    # A first try often has two bugs, of which one shows only on a special input such as 0/0.
+    # A first try often has two bugs: one may show only on 0/0, or each may spoil a different value.
     usual = [index for index in wrong if _is_usual(got[index]) and _is_usual(right[index])]
     if len(usual) > 1 and usual[0] == wrong[0]:
-        if mistake := _known_mistake(exercise["mistakes"], got, usual):
-            return Hint(mistake["label"], mistake["hint"], mistake["read"], seen)
         for label, fits in PATTERNS.items():
             if all(fits(got[index], right[index]) for index in usual):
                 return general(label, seen)
+    if mistake := _one_of_several(exercise["mistakes"], got, right, wrong[0]):
+        return Hint(mistake["label"], mistake["hint"], mistake["read"], seen)
     return general("wrong result", seen)
 
 
@@ -147,6 +153,21 @@ def _known_mistake(mistakes: list[dict[str, Any]], got: list[Any], wrong: list[i
     return max(fitting, key=lambda mistake: sum(map(same, got, mistake["gives"])), default=None)
 
 
+def _one_of_several(mistakes: list[dict[str, Any]], got: list[Any], right: list[Any], first: int) -> Any:
+    """A mistake that explains the first failure, and that the student shares wherever it spoils a number."""
+    for mistake in mistakes:
+        spoilt = [
+            (index, same(theirs, own))
+            for index, results in enumerate(zip(got, mistake["gives"], right, strict=True))
+            if all(map(_is_usual, results))
+            for own, theirs, wanted in zip(*map(values_in, results), strict=False)
+            if not same(theirs, wanted)
+        ]
+        if len(spoilt) > 1 and spoilt[0][0] == first and all(is_shared for _, is_shared in spoilt):
+            return mistake
+    return None
+
+
 def _accepts(function: Any, case: list[Any]) -> bool:
     try:
         inspect.signature(function).bind(*case)
@@ -158,7 +179,7 @@ def _accepts(function: Any, case: list[Any]) -> bool:
 
 
 def _shape(outcome: Any) -> str:
-    if isinstance(outcome, list) and all(item is None or is_number(item) for item in outcome):
+    if isinstance(outcome, list) and not any(isinstance(item, list) for item in outcome):
         return f"{len(outcome)} values separated by commas"
     return "one number" if is_number(outcome) else "None" if outcome is None else "something else"
 
@@ -171,14 +192,18 @@ def _shadowed_builtin(error: BaseException, namespace: dict[str, Any]) -> str | 
     return min((name for name in shadowed if not callable(namespace[name])), default=None)
 
 
-def _as_typed(name: str, case: list[Any]) -> str:
-    return f"{name}({', '.join(map(repr, case))})"
+def _as_typed(name: str, function: Any, case: list[Any]) -> str:
+    """The call, with the student's own parameter names: bare counts are easy to mix up."""
+    labels = [""] * len(case)
+    if isinstance(function, FunctionType) and function.__code__.co_argcount >= len(case) > 1:
+        labels = [f"{parameter}=" for parameter in function.__code__.co_varnames]
+    return f"{name}({', '.join(label + repr(value) for label, value in zip(labels, case, strict=False))})"
 
 
-def _seen(name: str, case: list[Any], result: Call) -> str:
+def _seen(as_typed: str, result: Call) -> str:
     if result.error:
-        return f"{_as_typed(name, case)}\nstopped with {type(result.error).__name__}: {str(result.error)[:200]}"
-    return f"{_as_typed(name, case)}\ngave back {describe(result.outcome)}"
+        return f"{as_typed}\nstopped with {type(result.error).__name__}: {str(result.error)[:200]}"
+    return f"{as_typed}\ngave back {describe(result.outcome)}"
 
 
 @contextlib.contextmanager

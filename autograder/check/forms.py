@@ -38,31 +38,35 @@ def read_answer(value: Any, form: dict[str, Any]) -> Any:
     return None if is_share and not 0 <= value <= 1 else float(value)
 
 
-def is_blank(value: Any) -> bool:
-    return value is ... or value is None
+def form_hints(forms: dict[str, dict[str, Any]], typed: dict[str, Any]) -> list[Hint]:
+    """A hint for each answer that cannot be read, and one for all that are missing."""
+    blank = [name for name in forms if typed[name] is ... or typed[name] is None]
+    hints = [
+        Hint("answer cannot be read", f"`{name}` should be {_wanted(form)}.")
+        for name, form in forms.items()
+        if name not in blank and read_answer(typed[name], form) is None
+    ]
+    if blank:
+        names = ", ".join(f"`{name}`" for name in blank)
+        quotes = " A letter needs quotes." if any(forms[name]["kind"] == "choice" for name in blank) else ""
+        hints.append(Hint(NOT_ATTEMPTED, f"No answer yet for {names}. Replace each `...` and run that cell.{quotes}"))
+    return hints
 
 
-def form_hint(name: str, value: Any, form: dict[str, Any]) -> Hint:
-    if is_blank(value):
-        quotes = ", in quotes," if form["kind"] == "choice" else ""
-        text = f"`{name}` has no answer yet. Put yours{quotes} in place of `...` and run that cell."
-        return Hint(NOT_ATTEMPTED, text)
-    wanted = {
+def _wanted(form: dict[str, Any]) -> str:
+    return {
         "number": "one number, such as `12.5`, with no commas in it",
         "numbers": f"a list of {form.get('count')} numbers in square brackets, with commas between them",
         "share": "one number from 0 to 1, with a dot for the decimal point, such as `0.25`",
         "choice": f'one letter in quotes, such as `"A"`, out of {", ".join(form.get("options", ""))}',
-    }
-    return Hint("answer cannot be read", f"`{name}` should be {wanted[form['kind']]}.")
+    }[form["kind"]]
 
 
 def check_form(forms: dict[str, dict[str, Any]], namespace: dict[str, Any]) -> Hint:
-    readings = []
-    for name, form in forms.items():
-        answer = read_answer(namespace.get(name), form)
-        if answer is None:
-            return form_hint(name, namespace.get(name), form)
-        readings.append(f"{name} = {as_read(answer)}")
+    typed = {name: namespace.get(name) for name in forms}
+    if hints := form_hints(forms, typed):
+        return hints[0]
+    readings = [f"{name} = {as_read(read_answer(typed[name], form))}" for name, form in forms.items()]
     text = "This check does not say if they are right. Your feedback will, after you hand in."
     return Hint("", text, seen="\n".join(readings), passed=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
 
-from .forms import as_read, form_hint, read_answer
+from .forms import as_read, form_hints, read_answer
 from .hints import Hint
 from .outcomes import as_outcome, call, is_number, names_in, raised, same
 from .outcomes import in_any_order as in_any_order
@@ -85,36 +85,39 @@ class Function:
 
     def mark(self, namespace: Namespace) -> Score:
         marked = namespace.setdefault(MARKED, {})
-        failed = self._failed_tests(namespace)
         flawed = [other for other, is_right in marked.values() if not is_right and other.name != self.name]
+        want, got = self._outcomes(self.right), self._outcomes(namespace.get(self.name))
+        failed = self._failed_tests(got, want)
         marked[self.name] = (self, not failed)
         # One bug is charged once: try again with the earlier exercises mended, then with all but one.
         for kept in [None, *flawed]:
             mended = [earlier for earlier in flawed if earlier is not kept]
-            if failed and mended:
-                failed = min(failed, self._failed_with(mended, namespace), key=_points)
+            if not failed or not mended:
+                break
+            again = self._outcomes_with(mended, namespace)
+            if kept is None and again == got:
+                break  # it uses none of them
+            failed = min(failed, self._failed_tests(again, want), key=_points)
         hints = [Hint("", f"This test did not pass: {test.description}.", self.read) for test in failed]
         return Score(_points(self.tests) - _points(failed), hints)
 
-    def _failed_with(self, mended: list["Function"], namespace: Namespace) -> list[Test]:
+    def _outcomes(self, function: Any) -> dict[str, Any]:
+        cases = {repr(case): case for test in self.tests for case in test.cases}
+        return {key: call(function, case).outcome for key, case in cases.items()} if callable(function) else {}
+
+    def _outcomes_with(self, mended: list["Function"], namespace: Namespace) -> dict[str, Any]:
         own = {earlier.name: namespace.get(earlier.name) for earlier in mended}
         try:
             for earlier in mended:
                 namespace[earlier.name] = earlier.right
-            return self._failed_tests(namespace)
+            return self._outcomes(namespace.get(self.name))
         finally:
             for name, function in own.items():
                 namespace[name] = function
 
-    def _failed_tests(self, namespace: Namespace) -> list[Test]:
-        function = namespace.get(self.name)
-        if not callable(function):
-            return list(self.tests)
-        cases = {repr(case): case for test in self.tests for case in test.cases}
-        got = {key: call(function, case).outcome for key, case in cases.items()}
-        want = {key: call(self.right, case).outcome for key, case in cases.items()}
-        unseen = cases.keys() - map(repr, self.practice)
-        if len({repr(got[key]) for key in unseen}) == 1 < len({repr(want[key]) for key in unseen}):
+    def _failed_tests(self, got: dict[str, Any], want: dict[str, Any]) -> list[Test]:
+        unseen = want.keys() - map(repr, self.practice)
+        if not got or len({repr(got[key]) for key in unseen}) == 1 < len({repr(want[key]) for key in unseen}):
             return list(self.tests)  # a constant, or a table of the practice answers, is right only by luck
         return [t for t in self.tests if not all(t.holds(got[repr(c)], want[repr(c)], c) for c in t.cases)]
 
@@ -222,16 +225,14 @@ class Question:
     def mark(self, namespace: Namespace) -> Score:
         typed = {answer.name: namespace.get(answer.name) for answer in self.answers}
         given = {answer.name: read_answer(typed[answer.name], answer.form()) for answer in self.answers}
-        points, hints = 0.0, []
+        unread = form_hints({answer.name: answer.form() for answer in self.answers}, typed)
+        points, hints = 0.0, [hint._replace(read=self.read) for hint in unread]
         for answer in self.answers:
             value = given[answer.name]
-            if value is None:
-                hints.append(form_hint(answer.name, typed[answer.name], answer.form()))
-            elif answer.right is None:
-                continue  # a free part of an example, which the rules judge
-            elif answer.matches(value, answer.right, given) or answer.matches(
-                value, answer.carried_answer(namespace, given), given
-            ):
+            if value is None or answer.right is None:
+                continue  # unreadable, or a free part of an example, which the rules judge
+            is_right = answer.matches(value, answer.right, given)
+            if is_right or answer.matches(value, answer.carried_answer(namespace, given), given):
                 points += answer.points if worked_out(answer.only_if, given) else 0
             else:
                 hints.append(self._hint(answer.diagnose(value, given), f"{answer.name} = {as_read(value)}"))

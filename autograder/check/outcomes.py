@@ -57,7 +57,7 @@ def values_in(outcome: Any) -> list[Any]:
 
 
 def is_number(outcome: Any) -> bool:
-    return isinstance(outcome, int | float | numbers.Integral) and -1e300 < outcome < 1e300
+    return issubclass(type(outcome), int | float | numbers.Integral) and abs(outcome) < 1e300
 
 
 def raised(outcome: Any) -> str | None:
