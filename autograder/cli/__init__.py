@@ -1,6 +1,7 @@
 """The `autograder` command. Only the standard library is imported here, so that --help is instant."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ def main(arguments: list[str] | None = None) -> None:
     skip_slow_imports()
     from . import commands
 
+    gc.freeze()  # or each full collection spends a tenth of a second on what was just imported
     try:
         needs_teacher = getattr(commands, options.pop("command"))(**options)
     except CourseError as error:
