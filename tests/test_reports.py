@@ -20,7 +20,7 @@ from autograder.gradebook import tables
 from autograder.gradebook.deadlines import Deadline, set_deadline
 from autograder.gradebook.standings import Mark, Standing
 from autograder.reports.class_report import report_page
-from autograder.reports.feedback import feedback_page
+from autograder.reports.feedback import feedback_pages
 from autograder.reports.figures import exercise_figures, spread
 from autograder.reports.misconceptions import shared_mistakes
 
@@ -210,9 +210,7 @@ def test_difficulty_and_discrimination_agree_with_scipy(tenths):
 
 
 @quick
-@given(
-    st.lists(st.sampled_from([*"<>\"'`&#\0\ud800", "<img src=x ", "onerror=a", "</pre>", "{{"])).map("".join)
-)
+@given(st.lists(st.sampled_from([*"<>\"'`&#\0\ud800", "<img src=x ", "onerror=a", "</pre>", "{{"])).map("".join))
 def test_no_text_of_a_student_changes_the_markup(text):
     def markup(text):
         student = standing("s", hints=([Hint(text, text, text, text), Hint("", text, text, text)], [], []))
@@ -220,7 +218,7 @@ def test_no_text_of_a_student_changes_the_markup(text):
         student.answers = {CODE.key: text, SENTENCE.key: text}
         student.marks[0].comments, student.marks[0].failure = [text], text
         both = [student, Standing("t", text, held=text)]
-        pages = [feedback_page(QUIZ, each, Deadline()) for each in both]
+        pages = list(feedback_pages(QUIZ, both, Deadline()))
         pages.append(report_page(QUIZ, both, Deadline(), [], {text: text}))
         return [(tag.name, tag.attrs) for tag in soup(b"".join(pages)).select(":not(code), code[onerror]")]
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Integer, Select, cast, func, select
+from sqlalchemy import Integer, Select, cast, func, or_, select
 
 from ..assignment import Assignment, Exercise
 from ..check.hints import NOT_ATTEMPTED, Hint
@@ -88,9 +88,7 @@ def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing
         standing = Standing(student, name, email or "", results[student].held if student in results else "")
         if student in handed_in:
             standing.timestamp, standing.penalty, is_flagged = handed_in[student]
-            standing.marks = [
-                _mark(e, grades[student], comments[student], details) for e in assignment.exercises
-            ]
+            standing.marks = [_mark(e, grades[student], comments[student], details) for e in assignment.exercises]
             standing.answers = details.get("answers", {})
             standing.repairs, standing.flags = details.get("repairs", []), details.get("flags", [])
             if is_flagged:
@@ -117,22 +115,23 @@ def _handed_in(book: api.Gradebook, assignment: Assignment) -> dict[str, list[An
         select(submission.student_id, submission.timestamp, penalty, flagged)
         .select_from(notebook)
         .join(submission, notebook.assignment_id == submission.id)
-        .join(api.Assignment, submission.assignment_id == api.Assignment.id)
+        .join(api.Notebook, notebook.notebook_id == api.Notebook.id)
+        .join(api.Assignment, api.Notebook.assignment_id == api.Assignment.id)
         .where(api.Assignment.name == assignment.name)
         .group_by(submission.student_id, submission.timestamp)
     )
     return {student: rest for student, *rest in book.db.execute(query)}
 
 
-def _mark(
-    exercise: Exercise, grades: dict[str, Any], comments: dict[str, Any], details: dict[str, Any]
-) -> Mark:
-    auto, manual, extra = grades.get(exercise.key, (None, None, None))
+def _mark(exercise: Exercise, grades: dict[str, Any], comments: dict[str, Any], details: dict[str, Any]) -> Mark:
+    auto, manual, _ = grades.get(exercise.key, (None, None, None))
     score = auto if manual is None else manual
     keys = dict.fromkeys(cell.key for cell in [*exercise.answers, exercise.cell])
+    # formgrader offers extra credit on a sentence that has no points, too.
+    extra = sum(grades[key][2] or 0 for key in keys if key in grades)
     mark = Mark(
         exercise,
-        score=None if score is None else score + (extra or 0),
+        score=None if score is None else score + extra,
         by_teacher=manual is not None or bool(extra),
         comments=[comments[key][0] for key in keys if key in comments and comments[key][0]],
         hints=[Hint(*hint) for hint in details.get("hints", {}).get(exercise.key, [])],
@@ -145,9 +144,7 @@ def _mark(
     return mark
 
 
-def _by_cell(
-    book: api.Gradebook, assignment: Assignment, table: Any, *columns: Any
-) -> dict[str, dict[str, Any]]:
+def _by_cell(book: api.Gradebook, assignment: Assignment, table: Any, *columns: Any) -> dict[str, dict[str, Any]]:
     """{student: {cell key: columns}} in one query, as nbgrader's own getters take one for each cell."""
     query: Select = (
         select(api.SubmittedAssignment.student_id, api.Notebook.name, api.BaseCell.name, *columns)
@@ -157,7 +154,7 @@ def _by_cell(
         .join(api.SubmittedAssignment, api.SubmittedNotebook.assignment_id == api.SubmittedAssignment.id)
         .join(api.Notebook, api.SubmittedNotebook.notebook_id == api.Notebook.id)
         .join(api.Assignment, api.Notebook.assignment_id == api.Assignment.id)
-        .where(api.Assignment.name == assignment.name)
+        .where(api.Assignment.name == assignment.name, or_(*(column.is_not(None) for column in columns)))
     )
     found: dict[str, dict[str, Any]] = defaultdict(dict)
     for student, notebook, cell, *values in book.db.execute(query):

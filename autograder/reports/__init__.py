@@ -21,8 +21,7 @@ def publish(course: Course, book: Gradebook, assignment: Assignment) -> list[Sta
     """Bring the late penalties and every page up to date with the gradebook."""
     apply_penalties(book, assignment)
     standings, deadline = read_standings(book, assignment), read_deadline(book, assignment)
-    for standing in standings:
-        write_feedback(course, assignment, standing, deadline)
+    write_feedback(course, assignment, standings, deadline)
     rule, unplaced = describe_rule(book, assignment, deadline), read_unplaced(book, assignment)
     report = report_page(assignment, standings, deadline, rule, unplaced)
     write_if_changed(report_path(course, assignment), report)

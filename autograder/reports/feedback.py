@@ -1,6 +1,7 @@
 """One student's page, and the two files that `nbgrader release_feedback` needs beside it."""
 
 import secrets
+from collections.abc import Iterator
 from pathlib import Path
 
 from ..assignment import Assignment
@@ -12,14 +13,18 @@ from .questions import questions
 from .rendering import render
 
 
-def feedback_page(assignment: Assignment, standing: Standing, deadline: Deadline) -> bytes:
-    asked = questions(assignment)
-    return render("feedback.html", assignment=assignment, standing=standing, deadline=deadline, asked=asked)
+def write_feedback(course: Course, assignment: Assignment, standings: list[Standing], deadline: Deadline) -> None:
+    handed_in = [standing for standing in standings if standing.status is not Status.MISSING]
+    for standing, page in zip(handed_in, feedback_pages(assignment, handed_in, deadline), strict=True):
+        _write(course, assignment, standing, page)
 
 
-def write_feedback(course: Course, assignment: Assignment, standing: Standing, deadline: Deadline) -> None:
-    if standing.status is Status.MISSING:
-        return
+def feedback_pages(assignment: Assignment, standings: list[Standing], deadline: Deadline) -> Iterator[bytes]:
+    shared = {"assignment": assignment, "deadline": deadline, "asked": questions(assignment)}
+    return (render("feedback.html", standing=standing, **shared) for standing in standings)
+
+
+def _write(course: Course, assignment: Assignment, standing: Standing, page: bytes) -> None:
     folder = course.feedback(standing.student, assignment.name)
     submitted = course.submitted(standing.student, assignment.name)
     timestamp = f"{standing.timestamp} UTC".encode() if standing.timestamp else b""
@@ -28,7 +33,6 @@ def write_feedback(course: Course, assignment: Assignment, standing: Standing, d
     secret = _read(submitted / "submission_secret.txt") or _read(folder / "submission_secret.txt")
     write_if_changed(folder / "submission_secret.txt", secret or secrets.token_hex(32).encode())
     # nbgrader looks for a page for each notebook. Whichever one a student opens has all their feedback.
-    page = feedback_page(assignment, standing, deadline)
     for master in assignment.masters:
         write_if_changed(folder / f"{master.name}.html", page)
 

@@ -1,6 +1,5 @@
 """The question above each answer cell, so that a page makes sense without the notebook beside it."""
 
-from functools import cache
 from typing import Any
 
 import mistune
@@ -23,21 +22,16 @@ class _WordsOnly(mistune.HTMLRenderer):
 
 def questions(assignment: Assignment) -> dict[str, Markup]:
     """By the answer cell's key. It is taken from the notebook as released, so it holds no mark scheme."""
+    as_html = mistune.create_markdown(renderer=_WordsOnly(escape=True), plugins=["table"])
     found = {}
     for master in assignment.masters:
         prose = ""
         for cell in master.cells:
             if cell.role is Role.ANSWER:
-                found[cell.key], prose = _as_html(prose), ""
+                found[cell.key], prose = Markup(str(as_html(prose)).strip()), ""
             elif cell.role is Role.TEST:
                 prose = ""
             elif not cell.is_code:
                 text = cell.released["source"]
                 prose = text if text.startswith("#") else f"{prose}\n\n{text}"
     return found
-
-
-@cache
-def _as_html(markdown: str) -> Markup:
-    convert = mistune.create_markdown(renderer=_WordsOnly(escape=True), plugins=["table"])
-    return Markup(str(convert(markdown)).strip())

@@ -1,7 +1,7 @@
 """Filling in the templates. All text is escaped, and the pages forbid scripts and requests as well."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +60,19 @@ def verdict(mark: Mark) -> str:
     return "blank" if mark.is_blank else "wrong"
 
 
+def badge(mark: Mark) -> Markup:
+    return _shared_part("badge", verdict(mark), mark.score, mark.exercise.points)
+
+
+def explanation(mark: Mark) -> Markup:
+    return _shared_part("explanation", verdict(mark), tuple(mark.hints))
+
+
+@lru_cache(maxsize=2000)
+def _shared_part(macro: str, *arguments: Any) -> Markup:
+    return getattr(_environment().get_template("feedback_parts.html").module, macro)(*arguments)
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -69,7 +82,9 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # it takes longer than it saves
     )
     filters = [number, percent, count, clip, with_code, title_of, verdict, section_title, show_moment]
+    filters += [badge, explanation]
     environment.filters.update({function.__name__: function for function in filters})
     return environment
