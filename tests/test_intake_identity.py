@@ -165,6 +165,14 @@ def test_plain_students_stay_one_across_assignments(desk):
     assert desk.placed().keys() == desk.placed("words").keys() == {"ann", "bo"}
 
 
+def test_a_copy_does_not_take_the_place_of_its_original(desk):
+    typed = {"name": "Ann Lee", "id": "7"}
+    desk.take(desk.folder({"Ann Lee/a.ipynb": desk.work(1, **typed), "Bo Lee/a.ipynb": desk.work(2, **typed)}))
+    desk.take(desk.file("cy.ipynb", desk.work(3)))
+    desk.take(desk.file("cy.ipynb", desk.work(4, **typed)))
+    assert desk.notebooks() == {s: desk.work(n, **typed) for s, n in [("ann-lee", 1), ("bo-lee", 2), ("cy", 4)]}
+
+
 def test_a_folder_that_grows(desk):
     folder = desk.folder(
         {"ann.ipynb": desk.work(1), "sums.ipynb": desk.work(2), "ann words.ipynb": desk.work(of="words")}

@@ -32,7 +32,8 @@ def feedback_zips(
             left_out.append(standing.name)
     lines = []
     for system, files in pages.items():
-        path = output.with_name(f"{output.stem}-feedback{f'-{system.lower()}' * (len(pages) > 1)}.zip")
+        ending = f"feedback-{system.lower()}" if len(pages) > 1 else "feedback"
+        path = output.with_name(f"{output.stem}-{ending}.zip")
         _write_zip(path, files)
         lines.append(f'Wrote {path}: {counted(len(files), "page")} for {system}\'s "{WHERE_TO_UPLOAD[system]}".')
     if pages and left_out:

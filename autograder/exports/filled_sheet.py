@@ -45,7 +45,7 @@ def fill_in(
         before, remark = roster.sheet.cell(row, column.index).strip(), ""
         old = read_number(before)
         if total is None or before.lower() in EXCUSED:
-            remark = "Left as it was in the sheet" * bool(before)
+            remark = "Left as it was in the sheet" if before else ""
         else:
             marks[row] = round(total * maximum / assignment.points, 2)
             if marks[row] > maximum and roster.system == "Moodle":

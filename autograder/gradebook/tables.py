@@ -75,3 +75,12 @@ attempts = Table(
 
 # The files that `export` has written, which are the only ones that it will write over.
 exported = Table("autograder_exported", TABLES, Column("digest", String(64), primary_key=True))
+
+# What intake found in each file, by its digest, so that a download is parsed only once.
+file_facts = Table(
+    "autograder_file_facts",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("fingerprint", String(64), nullable=False),
+    Column("facts", JSON, nullable=False),
+)

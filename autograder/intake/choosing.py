@@ -24,7 +24,8 @@ def choose_work(files: dict[File, str], contents: Contents, intake: Intake) -> d
     for file in main:
         if file.is_readable():
             work[file] = files[file]
-            intake.notes += [f"{file.label} {file.problem}, so it was not opened."] * bool(file.problem)
+            if file.problem:
+                intake.notes.append(f"{file.label} {file.problem}, so it was not opened.")
         else:
             intake.unplaced[file] = f"{file.problem}: download it again, or ask the student for it"
 

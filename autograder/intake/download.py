@@ -33,7 +33,7 @@ def take_in(
     zone: ZoneInfo | None = None,
 ) -> Intake:
     """With no paths and no roster, it only brings the timestamps into line with `zone`."""
-    intake, contents = Intake(), Contents(assignment)
+    intake, contents = Intake(), Contents(assignment, book)
     sheet = read_roster(roster, assignment.name) if roster else None
     sources = list(dict.fromkeys(_checked(course, path) for path in paths))
     histories = read_histories(book, assignment.name)
@@ -64,6 +64,7 @@ def take_in(
             shelves[student].stamp(zone)
         save_histories(book, assignment.name, histories)
         _record_unplaced(book, assignment.name, sources, intake)
+        contents.save()
         book.db.commit()
 
     intake.notes += _notes_on_times([shelves[student] for student in work if student in histories], zone)
@@ -115,7 +116,7 @@ def _shelve(shelf: Shelf, deliveries: list[Delivery], intake: Intake) -> None:
             shelf.take(delivery)
     if had_work and shelf.history and before is not shelf.history[-1]:
         was_emailed = not (before and before.system) and shelf.history[-1].system
-        intake.replaced.append(shelf.student + " (whose earlier file came outside the LMS)" * bool(was_emailed))
+        intake.replaced.append(shelf.student + (" (whose earlier file came outside the LMS)" if was_emailed else ""))
 
     in_place = Counter(file.digest for file in shelf.in_place())
     placed: dict[str, File] = {}
@@ -160,7 +161,7 @@ def _notes_on_times(shelves: list[Shelf], zone: ZoneInfo | None) -> list[str]:
     notes = []
     if untimed[True] and not untimed[False]:
         is_moodle = any(shelf.history[-1].system == "Moodle" for shelf in shelves)
-        mend = " (Moodle's grading worksheet has them: give it with --roster)" * is_moodle
+        mend = " (Moodle's grading worksheet has them: give it with --roster)" if is_moodle else ""
         notes.append(f"This download has no times, so nobody in it is counted as late{mend}.")
     elif untimed[True]:
         who = f"{counted(len(untimed[True]), 'student')} ({some_of(untimed[True])})"

@@ -98,6 +98,7 @@ class Owners:
     def of_plain_files(self, files: list[File], work: Work) -> Work:
         """A student's files in one folder or zip are one attempt."""
         others = {file for file in files if self.contents.is_other_work(file)}
+        # A folder of mail may hold other assignments too. A lone wrong notebook is still somebody's.
         has_work = any(self.contents.is_notebook(file) for file in files if file not in others)
         owners = find_owners([f for f in files if not (has_work and f in others)], self.register, self.contents)
         deliveries: dict[str, Delivery] = {}
@@ -105,13 +106,11 @@ class Owners:
         for file in files:
             owner = owners.get(file, Owner())
             if owner.is_claimed and self._would_replace_lms_work(owner.student, file, work):
-                owner = Owner(
-                    doubt=f"would replace the work of {self.register.describe(owner.student)} on its own word"
-                )
+                owner = Owner(doubt=f"says it is by {self.register.describe(owner.student)}, who has work from the LMS")
             if owner.doubt and (student := self._settled(file)):
                 owner = Owner(student)
                 self.register.enrol([Person(keys={"folder": student, "file": file.digest})])
-            if not owner.student and not owner.doubt or (file in others and self._has_work(owner.student, work)):
+            if file not in owners or (file in others and self._has_work(owner.student, work)):
                 self.intake.ignored[file] = f"a notebook, but not {self.assignment}"
             elif owner.doubt:
                 self._hold([file], owner.doubt)
@@ -119,7 +118,8 @@ class Owners:
                 delivery = deliveries.setdefault(owner.student, Delivery("", Person()))
                 delivery.files[file] = file.name
                 delivery.order = max(delivery.order, file.modified)
-                claimed += [f"{file.label} to {owner.student}"] * owner.is_claimed
+                if owner.is_claimed:
+                    claimed.append(f"{file.label} to {owner.student}")
         if claimed:
             self.intake.notes.append(f"Given by the name or ID typed in the notebook: {some_of(claimed, 50)}.")
         return {student: [delivery] for student, delivery in deliveries.items()}

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from anyascii import anyascii
 from pathvalidate import sanitize_filename
@@ -35,6 +36,7 @@ class Person:
         return next(filter(None, map(slug, choices)))
 
 
+@lru_cache(maxsize=50_000)
 def slug(text: str) -> str:
     safe = re.sub(r"[^a-z0-9_.]+|\.\.+", "-", anyascii(text).lower())[:60].strip("-_.")
     return sanitize_filename(safe, platform="universal")  # Windows reserves names such as "con"
@@ -46,6 +48,7 @@ def words(text: str) -> list[str]:
     return "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in plain).split()
 
 
+@lru_cache(maxsize=50_000)
 def squashed(text: str) -> str:
     return "".join(words(text))
 

@@ -97,9 +97,12 @@ class Register:
         students = self.namesakes(person.name)
         if person.label and not students:  # "ann" this week and "Ann Lee" the next, or an ID for a name
             is_bare = person.label == person.name
-            students = self.namesakes(person.label) | self.by_loose_key[loosely(person.label)]
+            students = self.with_label(person.label)
             students = {s for s in students if is_bare or squashed(self.names[s]) in ("", squashed(person.label))}
         return {student for student in students if self._may_be(student, person)}
+
+    def with_label(self, label: str) -> set[str]:
+        return self.namesakes(label) | self.by_loose_key[loosely(label)]
 
     def namesakes(self, name: str) -> set[str]:
         return set(self.by_name.get(squashed(name), ())).union(
@@ -163,7 +166,7 @@ class Register:
         self.names[student] = name
         if listed:
             self._add_key(student, LISTED, listed)
-        for kind, value in keys.items():
+        for kind, value in keys.items() if listed == "roster" else ():
             for double in self.by_key[kind, value.casefold()] - {student}:
                 self._merge(double, student)
 

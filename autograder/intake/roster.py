@@ -137,7 +137,7 @@ def _key(roster: Roster, row: int, kind: str) -> str:
             " use the file as it was downloaded, or format the column as text."
         )
     is_placeholder = squashed(value) in ("", "na", "none", "null", "nan", "tbd", "unknown")
-    return "" if is_placeholder and kind != "username" or (kind == "email" and "@" not in value) else value
+    return "" if (is_placeholder and kind != "username") or (kind == "email" and "@" not in value) else value
 
 
 def _keep_people_apart(roster: Roster) -> None:
@@ -146,7 +146,7 @@ def _keep_people_apart(roster: Roster) -> None:
     for row, person in roster.people.items():
         # Siblings may share an email address, so it does not count when the names differ.
         key = next(iter(person.keys.items()), ("name", squashed(person.name)))
-        twin = seen.setdefault((key[0], key[1].casefold() + person.name * (key[0] == "email")), row)
+        twin = seen.setdefault((key[0], key[1].casefold() + (person.name if key[0] == "email" else "")), row)
         if twin == row:
             continue
         if key[0] == "name" or squashed(roster.people[twin].name) != squashed(person.name):

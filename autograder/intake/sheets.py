@@ -63,7 +63,8 @@ def _read_text(path: Path, content: bytes, score: Callable[[Rows], int]) -> Shee
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = list(csv.reader(text[:100_000].splitlines()[:HEADER_WITHIN], delimiter=delimiter))
-        return score(rows), sum(map(len, rows)) * (score(rows) > 1)
+        headings = score(rows)
+        return headings, sum(map(len, rows)) if headings > 1 else 0
 
     delimiter = max(",;\t|", key=fit)
     csv.field_size_limit(MOST_BYTES)  # Moodle's worksheet holds whole online answers
@@ -98,7 +99,8 @@ def _read_workbook(path: Path, content: bytes, score: Callable[[Rows], int]) -> 
 def _shown(cell: Any) -> str:
     """As Excel shows it: 123 in the format 00000 is the ID 00123."""
     if isinstance(cell.value, int | float) and cell.value % 1 == 0:
-        return str(int(cell.value)).zfill(len(cell.number_format) * bool(re.fullmatch("0+", cell.number_format)))
+        is_padded = re.fullmatch("0+", cell.number_format)
+        return str(int(cell.value)).zfill(len(cell.number_format) if is_padded else 0)
     return "" if cell.value is None else str(cell.value)
 
 
