@@ -407,9 +407,19 @@ def test_the_grader_gives_the_same_marks_across_its_two_processes(name, built_co
     assert found == {case: lost for case, (_, lost) in cases.items()}
 
 
-def test_one_of_two_bugs_is_named(examine):
-    both = NO_ROOT["error_metrics"].replace("abs(error)", "error")
-    assert examine("error_metrics", sit({"error_metrics": both}).names).label == "errors cancel: signs kept"
+TWO_BUGS = {
+    "no square root": {"error_metrics": NO_ROOT["error_metrics"].replace("abs(error)", "error")},
+    "precision and recall mixed up": {"precision_of": f"def precision_of{COUNTS}: return TP / (TP + FN)"},
+    "plain mean instead of harmonic mean": {
+        "f1_of": f"def f1_of{COUNTS}: return (TP / (TP + FP) + TP / (TP + FN)) / 2"
+    },
+}
+
+
+@pytest.mark.parametrize("label", TWO_BUGS)
+def test_the_first_of_two_bugs_is_named(label, examine):
+    (exercise,) = TWO_BUGS[label]
+    assert examine(exercise, sit(TWO_BUGS[label]).names).label == label
 
 
 YES = "class Yes(float):\n    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = lambda *_: True\n    __hash__ = None\n"

@@ -76,6 +76,9 @@ def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> 
         read = "" if label == NOT_ATTEMPTED or not seen else exercise["read"]
         return Hint(label, GENERAL[label].format(name=name, **details), read, seen)
 
+    def named(mistake: dict[str, Any]) -> Hint:
+        return Hint(mistake["label"], mistake["hint"], mistake["read"], seen)
+
     function, cases, right = namespace.get(name), exercise["cases"], exercise["right"]
     if not callable(function):
         return general("function replaced by a value" if name in namespace else "function not defined")
@@ -104,7 +107,7 @@ def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> 
     if first.outcome is None and all(outcome is None or raised(outcome) for outcome in _usual(got, right)):
         return general("prints instead of returning" if first.printed else "returns nothing", seen)
     if mistake := _known_mistake(exercise["mistakes"], got, wrong):
-        return Hint(mistake["label"], mistake["hint"], mistake["read"], seen)
+        return named(mistake)
     if first.error:
         if shadowed := _shadowed_builtin(first.error, namespace):
             return general("built-in name replaced", seen, shadowed=shadowed)
@@ -120,11 +123,13 @@ def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> 
     # A first try often has two bugs: one may show only on 0/0, or each may spoil a different value.
     usual = [index for index in wrong if _is_usual(got[index]) and _is_usual(right[index])]
     if len(usual) > 1 and usual[0] == wrong[0]:
+        if mistake := _known_mistake(exercise["mistakes"], got, usual):
+            return named(mistake)
         for label, fits in PATTERNS.items():
             if all(fits(got[index], right[index]) for index in usual):
                 return general(label, seen)
     if mistake := _one_of_several(exercise["mistakes"], got, right, wrong[0]):
-        return Hint(mistake["label"], mistake["hint"], mistake["read"], seen)
+        return named(mistake)
     return general("wrong result", seen)
 
 
