@@ -162,6 +162,13 @@ def test_a_workbook_keeps_its_formulas(desk):
     assert list(openpyxl.load_workbook(desk.inbox / "filled.xlsx").active.values)[1] == ("Ann Lee", 20, "=B2*2")
 
 
+def test_a_workbooks_text_does_not_become_a_formula_in_a_csv(desk):
+    desk.take(roster=CLASS)
+    desk.export(SCORES, "mine.xlsx")
+    desk.export(SCORES, into=desk.inbox / "mine.xlsx")
+    assert rows_of(desk.inbox / "marks.csv")[1][1] == "'=1+1 Roy"
+
+
 def canvas_sheet(desk, headings, possible, ann, bo):
     desk.take(desk.zip({"leeann_1_11_a.ipynb": desk.work(), "roybo_2_12_a.ipynb": desk.work()}))
     return f"Student;ID;Section;{headings}\nPoints Possible;;;{possible}\nLee, Ann;1;A;{ann}\nRoy, Bo;2;A;{bo}\n"

@@ -52,7 +52,6 @@ def write_sheet(system: str, path: Path, assignment_name: str, names: list[str])
                 "Email address": f"{username}@example.edu",
                 "Grade": "",
                 "Maximum Grade": "100.00",
-                "Last modified (submission)": f"{_time(user):%A, %d %B %Y, %I:%M %p}",
                 "Last modified (grade)": "-",
             },
             "blackboard": {

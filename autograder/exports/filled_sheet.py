@@ -14,7 +14,7 @@ from ..intake.roster import Roster, read_roster
 from ..intake.sheets import Sheet
 from ..intake.text import counted, some_of
 from .columns import Column, choose_column, read_number
-from .table import as_csv, as_workbook, is_workbook, number, saved
+from .table import as_csv, as_workbook, inert, is_workbook, number, saved
 
 EXCUSED = ("ex", "excused", "exempt")
 
@@ -97,6 +97,8 @@ def _with_marks(roster: Roster, column: Column, marks: dict[int, float], output:
 
     has_comma = re.search(r",\d\d?$", column.maximum) or (not roster.system and sheet.delimiter == ";")
     rows = [list(row) for row in sheet.rows]
+    if sheet.tab:  # what was text in the workbook would run as a formula from a CSV
+        rows = [[cell if re.fullmatch(r"-[\d.]*", cell) else inert(cell) for cell in row] for row in rows]
     for row in {*roster.people, *cells}:
         rows[row] += [""] * (column.index + 1 - len(rows[row]))
     for row, value in cells.items():

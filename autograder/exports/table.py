@@ -28,7 +28,7 @@ def marks_table(assignment: Assignment, standings: list[Standing], ids: dict[str
     if is_workbook(output):
         return as_workbook(rows)
     # Excel needs the byte-order mark to read UTF-8.
-    return as_csv([[_inert(value) for value in row] for row in rows]).encode("utf-8-sig")
+    return as_csv([[inert(value) for value in row] for row in rows]).encode("utf-8-sig")
 
 
 def is_workbook(path: Path) -> bool:
@@ -39,7 +39,7 @@ def number(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
-def _inert(value: Value) -> str:
+def inert(value: Value) -> str:
     """A spreadsheet would run text that begins like a formula."""
     if not isinstance(value, str):
         return "" if value is None else number(value)
