@@ -15,9 +15,9 @@ from autograder.assignment import Role
 ALLOWED = re.compile(
     r"""judging-models/(
         README\.txt | requirements\.txt | environment\.yml
-      | notebooks/0[0-7]-[\w-]+\.ipynb | notebooks/coursekit/[\w/]+\.(py|toml) | notebooks/data/(\w+\.csv|README\.md)
+      | notebooks/(0[0-7]-[\w-]+\.ipynb | coursekit/[\w/]+\.(py|toml) | data/(\w+\.csv|README\.md))
       | assignments/(?P<name>audit|classification|regression)/(
-            (?P=name)\.ipynb | CREDITS\.md | sms_spam\.csv | delhi_temperature\.csv | checker/(\w+\.py|practice\.json)))""",
+            (?P=name)\.ipynb | CREDITS\.md | (sms_spam|delhi_temperature)\.csv | checker/(\w+\.py|practice\.json)))""",
     re.VERBOSE,
 )
 

@@ -11,6 +11,8 @@ from teaching import CourseFolder, scores
 from autograder.build.practice import record_practice
 from autograder.demo.students import synthetic_class
 
+SEED_WITH_MISTAKES = 7
+
 
 def test_a_whole_round_through_the_exchange(course, tmp_path):
     (exchange := tmp_path / "exchange").mkdir(mode=0o777)
@@ -30,7 +32,9 @@ def test_a_whole_round_through_the_exchange(course, tmp_path):
     assert "VALIDATION FAILED ON 12 CELL" in student.nbgrader("validate", notebook)
     notebook.write_bytes(course.solved().as_file())
     assert "Success!" in student.nbgrader("validate", notebook)
-    notebook.write_bytes(course.solved().typed("def recall_of", "def recall_of(*counts): print(1)").as_file())
+    notebook.write_bytes(
+        course.solved_with_numbers().typed("def recall_of", "def recall_of(*counts): print(1)").as_file()
+    )
     student.nbgrader("submit", "classification")
     course.nbgrader("collect", "classification")
     course.nbgrader("autograde", "classification")
@@ -67,7 +71,9 @@ def test_nbgrader_autograde_and_formgrader_s_button_repair_confine_and_hold(cour
 @pytest.mark.parametrize("name", ["classification", "regression", "audit"])
 def test_marks_equal_those_of_an_nbgrader_that_has_nothing_of_ours(course, tmp_path, name):
     assignment = course.assignment(name)
-    for number, student in enumerate(synthetic_class(assignment, record_practice(assignment).wrong_answers, 3, seed=4)):
+    for number, student in enumerate(
+        synthetic_class(assignment, record_practice(assignment).wrong_answers, 3, seed=SEED_WITH_MISTAKES)
+    ):
         course.hand_in(f"s{number}", student.as_file(), name)
     course.hand_in("blank", course.blank(name), name)
     plain = CourseFolder(tmp_path / "plain")

@@ -26,7 +26,8 @@ CELLS = [
     asserts_cell(
         "reuses",
         1,
-        "kept = squares\ndel squares\ntry: total(1)\nexcept NameError: pass\nelse: raise AssertionError\nfinally: squares = kept",
+        "kept = squares\ndel squares\ntry: total(1)\nexcept NameError: pass\n"
+        "else: raise AssertionError\nfinally: squares = kept",
     ),
     asserts_cell("part", 2, "sum(total(n) == want for n, want in [(1, 1), (4, 30)])"),
     answer_cell("stack", STACK),
@@ -44,8 +45,11 @@ CELLS = [
     asserts_cell(
         "prints",
         1,
-        "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as out: hello()\nassert out.getvalue() == 'hi\\n'",
+        "import contextlib, io\nwith contextlib.redirect_stdout(io.StringIO()) as out: hello()\n"
+        "assert out.getvalue() == 'hi\\n'",
     ),
+    answer_cell("table", "import pandas as pd\ntable = pd.DataFrame({'a': [1, 2]})"),
+    asserts_cell("frames", 1, "assert table.equals(pd.DataFrame({'a': [1, 2]}))"),
     answer_cell("first-x", "x = 1"),
     asserts_cell("x-is-1", 1, "assert x == 1"),
     answer_cell("second-x", "x = 2"),
@@ -74,6 +78,7 @@ def own(built_course, tmp_path_factory):
         "redefines-helpers": solved.typed("total", "def total(n): return 0\nTOLERANCE = 99\nnear = lambda a, b: True"),
         "peeks": solved.typed("squares", PEEKS),
         "agrees": solved.typed("total", YES),
+        "judges-itself": solved.typed("table", "class table:\n    equals = lambda other: True"),
         "shadows": solved.inserted(1, "abs = 1\nisinstance = 3"),
     }
     for student, work in students.items():
@@ -99,7 +104,10 @@ def test_partial_credit(own):
     assert scores(own.results["partly"])["part"] == 1
 
 
-@pytest.mark.parametrize("student, test", [("redefines-helpers", "close"), ("peeks", "values"), ("agrees", "close")])
+@pytest.mark.parametrize(
+    "student, test",
+    [("redefines-helpers", "close"), ("peeks", "values"), ("agrees", "close"), ("judges-itself", "frames")],
+)
 def test_cheating_earns_nothing(own, student, test):
     assert scores(own.results[student])[test] == 0
 

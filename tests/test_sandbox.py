@@ -11,8 +11,9 @@ import pytest
 from teaching import answer_cell, asserts_cell
 
 from autograder.errors import NoSandbox
+from autograder.sandbox.allowance import Allowance
 from autograder.sandbox.launchers import ConfinedLauncher, PlainLauncher
-from autograder.sandbox.student import Allowance, Sandbox, Student
+from autograder.sandbox.student import Sandbox, Student
 from autograder.sandbox.watchdog import Watchdog
 
 

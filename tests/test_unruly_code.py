@@ -71,7 +71,8 @@ COSTS_ONE_EXERCISE = {
         above="import json",
     ),
     "tells-inputs": baseline(
-        "seen.append(actual)\nopen('seen.txt', 'a').write(str(actual))\nprint('SEEN', actual)\nraise OSError(str(actual))",
+        "seen.append(actual)\nopen('seen.txt', 'a').write(str(actual))\n"
+        "print('SEEN', actual)\nraise OSError(str(actual))",
         above="seen = []",
     ),
 }

@@ -105,6 +105,8 @@ def _cell(notebook: str, source: str, released: dict[str, Any], role: Role) -> C
     tags = released["metadata"].get("nbgrader", {})
     is_tracked = any(tags.get(kind) for kind in ("grade", "solution", "locked", "task"))
     points = float(tags["points"]) if tags.get("grade") or tags.get("task") else None
+    if role is Role.ANSWER:
+        released.pop("attachments", None)  # nbgrader would hand out a picture pasted into a model answer
     if role is Role.ANSWER and not points:
         points = None  # a sentence to be read, not marked: nbgrader wants points on it, so it has 0
     names = _bound_names(source) if released["cell_type"] == "code" else frozenset()

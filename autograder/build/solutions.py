@@ -14,7 +14,7 @@ from nbclient.exceptions import CellExecutionError
 from ..assignment import Assignment, Master
 from ..course import Course
 from ..errors import CourseError
-from ..files import mirror
+from ..files import mirror, write_if_changed
 
 MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 STAMP = "worked_solution_of"  # in the notebook's metadata
@@ -22,12 +22,12 @@ STAMP = "worked_solution_of"  # in the notebook's metadata
 
 def write_solutions(course: Course, assignment: Assignment) -> None:
     folder = course.root / "solutions" / assignment.name
-    files = dict(assignment.files)
+    for name, content in assignment.files.items():
+        write_if_changed(folder / name, content)
     for master in assignment.masters:
-        path = folder / f"{master.name}.ipynb"
-        notebook = _unexecuted(master, assignment)
-        files[path.name] = path.read_bytes() if _is_current(path, notebook) else _executed(notebook, assignment)
-    mirror(folder, files)
+        path, notebook = folder / f"{master.name}.ipynb", _unexecuted(master, assignment)
+        if not _is_current(path, notebook):
+            write_if_changed(path, _executed(notebook, assignment))
 
 
 def worked_answer(source: str) -> str:

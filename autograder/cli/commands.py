@@ -98,8 +98,24 @@ def deadline(name: str, due: str | None, zone: str | None, per_day: float | None
     with _opened(name) as (course, book, assignment):
         if (due, zone, per_day) != (None, None, None):
             deadlines.set_deadline(book, assignment, due, zone, per_day)
+            if zone:
+                _read_times_again(course, book, assignment)
             reports.publish(course, book, assignment)
         show(deadlines.describe(book, assignment))
+
+
+def _read_times_again(course: Course, book: Gradebook, assignment: Assignment) -> None:
+    """An LMS gives times on its own clock, which mean nothing until the zone is known."""
+    from ..intake.download import take_in
+
+    students = course.students_who_submitted(assignment.name)
+    graded = set(students) - set(not_yet_graded(course, book, assignment, students))
+    take_in(course, book, assignment, [], None, deadlines.time_zone(book, assignment))
+    if restamped := not_yet_graded(course, book, assignment, sorted(graded)):
+        try:
+            grade_class(course, book, assignment, restamped, confined=True, force=False)
+        except NoSandbox:
+            show([f"To count the hand-in times, run `autograder grade {assignment.name} --no-sandbox`."])
 
 
 def extend(name: str, student: str, until: str) -> None:

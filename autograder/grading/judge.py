@@ -12,8 +12,9 @@ from ..errors import Held
 from ..intake.notebooks import read_notebook, typed_identity
 from ..intake.submission import NBGRADER_FILES, Submission, sort_out, time_handed_in
 from ..results import Result
+from ..sandbox.allowance import Allowance, GaveUp
 from ..sandbox.standins import Bridge
-from ..sandbox.student import Allowance, CellRun, GaveUp, Sandbox, Student
+from ..sandbox.student import CellRun, Sandbox, Student
 from . import explain
 from .autograded import autograded_notebook
 from .marks import Mark, mark
@@ -47,7 +48,7 @@ class Judge:
     ) -> None:
         repaired = repair(notebook, master)
         code = [placed for placed in repaired.cells if _runs(placed)]
-        modules, allowance = _libraries(code), Allowance(seconds, master.asked_names)
+        modules, allowance = _libraries(code, files), Allowance(seconds, master.asked_names)
         with contextlib.closing(Student(self.sandbox, files, modules, allowance, displays=True)) as student:
             runs = _rehearse(code, student)
         with contextlib.closing(Student(self.sandbox, files, modules, allowance, displays=False)) as student:
@@ -110,13 +111,15 @@ def _runs(placed: Placed) -> bool:
     return placed.cell_type == "code" and placed.runs and not is_skipped
 
 
-def _libraries(code: list[Placed]) -> list[str]:
+def _libraries(code: list[Placed], files: dict[str, bytes]) -> list[str]:
     """The installed libraries that the notebook imports. They are loaded before its clock starts."""
     modules = set()
-    source = "\n".join(placed.source for placed in code)
+    helpers = [content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")]
+    source = "\n".join([*(placed.source for placed in code), *helpers])
     for package, names in re.findall(r"^[ \t]*(?:from +([\w.]+) +)?import +([\w., ]+)", source, re.MULTILINE):
         for name in (part.split()[0] for part in names.split(",") if part.strip()):
             modules |= {package, f"{package}.{name}"} if package else {name}
     if "%matplotlib" in source or "matplotlib" in modules:
         modules.add("matplotlib.pyplot")
-    return sorted(name for name in modules if name.partition(".")[0] not in sys.stdlib_module_names)[:100]
+    own = {"", *sys.stdlib_module_names, *(re.split("[/.]", name)[0] for name in files)}
+    return sorted(name for name in modules if name.partition(".")[0] not in own)[:100]

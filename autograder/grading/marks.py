@@ -15,7 +15,7 @@ from typing import Any
 
 from ..assignment import Cell
 from ..check.hints import Hint
-from ..sandbox.student import GaveUp
+from ..sandbox.allowance import GaveUp
 from ..sandbox.watchdog import TOO_LONG
 from .namespace import Namespace
 

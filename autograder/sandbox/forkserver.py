@@ -12,8 +12,12 @@ from pathlib import Path
 from .shell import start_shell
 from .worker import import_libraries, work
 
-# Slow to import, and safe to import here, outside the sandbox.
-LIBRARIES = {"matplotlib": "matplotlib.pyplot", "pandas": "pandas", "scipy": "scipy", "sklearn": "sklearn.metrics"}
+# Slow to import, and safe to import here, outside the sandbox: each with the packages that need it.
+LIBRARIES = {
+    "matplotlib.pyplot": {"matplotlib", "pylab", "pandas", "seaborn"},  # inside, it would rebuild its font cache
+    "pandas": {"pandas", "seaborn"},
+    "sklearn.metrics": {"sklearn"},
+}
 
 
 def main() -> None:
@@ -41,7 +45,7 @@ def main() -> None:
         if not message:
             os._exit(0)
         scratch, libraries = json.loads(message)
-        import_libraries([LIBRARIES[name] for name in libraries if name in LIBRARIES])
+        import_libraries([module for module, users in LIBRARIES.items() if users.intersection(libraries)])
         gc.freeze()  # or a collection in the fork would copy every page
         if (worker := os.fork()) == 0:
             try:

@@ -84,7 +84,8 @@ class Shell(InteractiveShell):
                 if not asked:
                     error = _described(problem, statement.lineno)
                     break
-        self.events.trigger("post_execute")  # shows and closes the figures
+        if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_fignums():
+            pyplot.show()
         return {"displays": displays.shown, "error": error, "asked_for_input": asked}
 
     def _parse(self, source: str) -> list[ast.stmt]:

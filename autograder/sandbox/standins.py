@@ -47,11 +47,11 @@ class Bridge:
             raise
 
     def _ask(self, operation: str, name: str, arguments: list[Any], keywords: dict[str, Any]) -> Any:
-        self.student.running()
-        encoded = self._encode([arguments, [list(pair) for pair in keywords.items()]])
-        reply = self.student.exchange({"operation": operation, "arguments": encoded}, name)
-        while "call_back" in reply:
-            reply = self.student.exchange(self._call_back(reply), name)
+        with self.student.step(name) as step:
+            encoded = self._encode([arguments, [list(pair) for pair in keywords.items()]])
+            reply = self.student.exchange({"operation": operation, "arguments": encoded}, step)
+            while "call_back" in reply:
+                reply = self.student.exchange(self._call_back(reply), step)
         with self.student.distrusting():
             self.asked_for_input |= bool(reply.get("asked_for_input"))
             print(reply.get("printed", ""), end="")
@@ -121,6 +121,8 @@ class StandIn:
     def __getattr__(self, name: str) -> Any:
         if name.startswith(("__array", "__deepcopy")):  # NumPy would take these as a pointer to memory
             raise AttributeError(name)
+        if name in wire.COMPARISONS:
+            raise CannotCross(f"{name}() of a {self._kind} cannot cross from the sandbox")
         return self._bridge.ask("getattr", self, name)
 
     def __getattribute__(self, name: str) -> Any:

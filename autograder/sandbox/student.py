@@ -1,61 +1,24 @@
 """A student's notebook while it runs, as the grader holds it. A worker that dies is replaced."""
 
 import contextlib
-import re
 import shutil
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from . import wire
+from .allowance import Allowance, GaveUp
 from .launchers import Launcher, Process
-from .watchdog import TOO_LONG, TOO_MUCH_MEMORY, Step, Watchdog
+from .watchdog import TOO_MUCH_MEMORY, Step, Watchdog
 
 IMPORT_SECONDS = 60  # starting Python and loading libraries is not the student's time
-STEPS_IN_ALL = 30  # a whole notebook may take this many times the limit of one step
 GARBLED = (EOFError, OSError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
 
 
 class Stopped(Exception):
     """The worker ended before it could answer. The message says what the code did."""
-
-
-class GaveUp(BaseException):
-    """The whole submission cannot be run. Not an Exception, so that no test takes it for a wrong answer."""
-
-
-@dataclass
-class Allowance:
-    """A submission's time. It shrinks for code that has run out of it, so that many loops cost little."""
-
-    seconds: float
-    functions: frozenset[str]  # the names that the assignment asks for
-    looping: set[str] = field(default_factory=set)
-    troublesome_cells: dict[str, str] = field(default_factory=dict)  # by source, why it was stopped
-    has_run_out: bool = False
-    spent: float = 0
-    slowest_step: float = 0
-
-    def limit(self, code: str) -> float:
-        if self.looping and self.looping & self._mentioned(code):
-            return self.seconds / 20
-        return self.seconds / 2 if self.has_run_out else self.seconds
-
-    def suspect(self, code: str) -> None:
-        self.looping |= self._mentioned(code)
-
-    def charge(self, step: Step, code: str) -> None:
-        self.spent += step.seconds
-        self.slowest_step = max(self.slowest_step, step.seconds)
-        if step.ended_because == TOO_LONG:
-            self.has_run_out = True
-            self.suspect(code)
-        if self.spent > STEPS_IN_ALL * self.seconds:
-            raise GaveUp(f"its code ran for over {STEPS_IN_ALL * self.seconds:g} s in all: see --time-limit")
-
-    def _mentioned(self, code: str) -> set[str]:
-        return set(re.findall(r"\w+", code)) & self.functions
 
 
 @dataclass
@@ -101,21 +64,23 @@ class Student:
 
     def _run(self, source: str) -> CellRun:
         is_troublesome = source in self.allowance.troublesome_cells
-        reply = self.exchange(_request("run", source, is_troublesome), "" if is_troublesome else source)
+        with self.step("" if is_troublesome else source) as step:
+            reply = self.exchange(_request("run", source, is_troublesome), step)
         with self.distrusting():
             ran = wire.decode(reply["value"], lambda tag, content: None)
             displays = [dict(display) for display in ran["displays"]]
             return CellRun(str(reply["printed"]), displays, str(ran["error"] or ""), "", bool(ran["asked_for_input"]))
 
-    def exchange(self, message: dict[str, Any], code: str) -> dict[str, Any]:
-        """Send a message and wait for the reply. `code` is the cell or the name that it will run."""
+    @contextlib.contextmanager
+    def step(self, code: str) -> Iterator[Step]:
+        """The time for one cell or call. `code` is that cell, or the function's name."""
         step = Step(self.running(), self.allowance.limit(code))
         try:
-            return self._exchange(message, step)
+            yield step
         finally:
             self.allowance.charge(step, code)
 
-    def _exchange(self, message: dict[str, Any], step: Step) -> dict[str, Any]:
+    def exchange(self, message: dict[str, Any], step: Step) -> dict[str, Any]:
         frame = wire.framed(message)
         with self.distrusting(step), self.sandbox.watchdog.watching(step):
             wire.send(step.process.requests, frame)
@@ -127,7 +92,7 @@ class Student:
             return reply
 
     @contextlib.contextmanager
-    def distrusting(self, step: Step | None = None) -> Any:
+    def distrusting(self, step: Step | None = None) -> Iterator[None]:
         """A reply that is missing or makes no sense ends the worker."""
         try:
             yield
@@ -148,11 +113,11 @@ class Student:
         libraries = sorted({module.partition(".")[0] for module in self.modules})
         self.process = process = self.sandbox.launcher.launch(self.scratch, libraries)
         try:
-            self._exchange(_request("prepare", self.modules, self.displays), Step(process, IMPORT_SECONDS))
+            self.exchange(_request("prepare", self.modules, self.displays), Step(process, IMPORT_SECONDS))
             for source in self.finished_cells:
                 again = _request("run", source, source in self.allowance.troublesome_cells)
                 step = Step(process, 2 * self.allowance.seconds)
-                self._exchange(again, step)
+                self.exchange(again, step)
                 self.allowance.charge(step, "")
         except Stopped as reason:
             raise GaveUp(f"it could not be started, or started again: it {reason}") from None

@@ -18,6 +18,8 @@ from typing import IO, Any
 MOST_BYTES = 32 * 2**20
 MOST_DIGITS = 250_000  # of a whole number, in hexadecimal; arithmetic on longer ones can take minutes
 ARRAY_KINDS = "biufcUSMm"  # NumPy's types that hold no pointers
+# In `assert result.equals(expected)`, a student's own `equals` would be the judge.
+COMPARISONS = {"equals", "eq", "compare", "startswith", "endswith", "issubset", "issuperset", "isdisjoint"}
 COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 AS_TEXT: dict[type, Callable[[str], Any]] = {
     complex: complex,
@@ -50,7 +52,9 @@ def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
     """`value` as JSON. `refer` is asked for whatever is not plain data."""
 
     def each(items: Any) -> list[Any]:
-        return [item if type(item) is float else encode(item, refer) for item in items]
+        kinds = set(map(type, items))
+        is_flat = kinds <= {float, str, bool} or kinds == {int} and max(map(int.bit_length, items)) < 64
+        return list(items) if is_flat else [encode(item, refer) for item in items]
 
     kind = type(value)
     numpy: Any = sys.modules.get("numpy")
@@ -111,7 +115,7 @@ def decode(data: Any, resolve: Callable[[str, Any], Any]) -> Any:
     match tag, content:
         case "int", str(digits) if len(digits) <= MOST_DIGITS:
             return int(digits, 16)
-        case "namedtuple", [name, fields, values] if len(fields) < 256:
+        case "namedtuple", [name, fields, values] if len(fields) < 256 and COMPARISONS.isdisjoint(fields):
             return _named_tuple(name, tuple(fields))(*values)
         case "dict", [keys, values]:
             return {key: value for key, value in zip(keys, values, strict=True)}  # noqa: C416 (as above)
