@@ -9,6 +9,7 @@ from marked_class import COUNTS, QUIZ
 from marked_class import school as school
 from nbgrader.plugins import CsvExportPlugin
 
+from autograder.demo.downloads import write_download
 from autograder.errors import CourseError
 from autograder.gradebook.dates import add_days, days_late, read_moment, read_zone
 from autograder.gradebook.deadlines import describe, extend, set_deadline, time_zone
@@ -225,3 +226,18 @@ def test_the_teacher_is_told_when_there_are_no_times(school):
     school.publish()
     assert "no hand-in times" in describe(school.book, QUIZ)[-1]
     assert "no hand-in times" in school.report.read_text(encoding="utf-8")
+
+
+def test_a_deadline_set_after_grading_counts_the_downloads_times(course):
+    def exported():
+        course.run("export", "regression", "--output", "marks.csv")
+        (row,) = csv.DictReader((course.root / "marks.csv").read_text(encoding="utf-8-sig").splitlines())
+        return float(row["Total"])
+
+    work = [("Asha Rao", "work.ipynb", course.solved("regression").as_file())]
+    write_download("blackboard", course.root / "download.zip", "regression", work)
+    course.run("grade", "regression", "download.zip")
+    course.run("deadline", "regression", "--due", "1 January 2027", "--zone", "Kolkata", "--per-day", "10%")
+    assert exported() == 0
+    course.run("extend", "regression", "Asha", "2027-04-01")
+    assert exported() == course.assignment("regression").points
