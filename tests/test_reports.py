@@ -98,6 +98,15 @@ def test_the_teachers_mark_drops_the_hints_that_it_makes_moot(school, manual, ex
     assert (SWAPPED.label in words(school.report)) == bool(left)
 
 
+def test_an_unwritten_essay_is_not_started_and_one_marked_0_is_wrong(school):
+    for student in ["blank", "wrong"]:
+        school.hand_in(student, (4, 4, 0))
+    school.grade("wrong", ESSAY).manual_score = 0
+    school.publish()
+    assert words(school.page("blank"), "#exercise-3") == "Essay Not started · 0 / 2 No answer was given."
+    assert words(school.page("wrong"), "#exercise-3 .verdict") == "Not yet · 0 / 2"
+
+
 def test_a_late_student_sees_how_the_total_came_about(school):
     school.hand_in("asha", (4, 2, 2), at=datetime(2027, 3, 7, 9))
     set_deadline(school.book, QUIZ, "2027-03-05", "Asia/Kolkata", 15)
@@ -167,7 +176,7 @@ def test_misconceptions_are_ranked_by_students_and_kept_apart_from_slips_and_bla
     marked = [
         standing("a", hints=([SWAPPED, SWAPPED, forged], [SWAPPED, forged], [SWAPPED, forged])),
         standing("b", hints=([BLANK, FAILED], [BOTTOM], [])),
-        standing("c", hints=([slip, FAILED], [BOTTOM], [BLANK])),
+        standing("c", hints=([slip, FAILED], [BOTTOM], [])),
     ]
     mistakes = shared_mistakes(marked)
     assert [(m.hint.label, len(m.students), m.is_misconception) for m in mistakes] == [
@@ -176,7 +185,7 @@ def test_misconceptions_are_ranked_by_students_and_kept_apart_from_slips_and_bla
         ("returns nothing", 1, False),
     ]
     assert mistakes[0].hint == BOTTOM
-    assert [row.blank for row in exercise_figures(QUIZ, marked)] == [1, 0, 1]
+    assert [row.blank for row in exercise_figures(QUIZ, marked)] == [1, 0, 3]
     first = words(report_page(QUIZ, marked, Deadline(), [], {}), "#reteach > .mistakes > li:first-child")
     assert first.startswith("3 students 100% wrong bottom")
     assert "chapter 3, “Out of what”" in first

@@ -24,9 +24,7 @@ def read_zone(typed: str) -> ZoneInfo:
     found = found or [name for name in places if name.casefold().endswith(f"/{wanted}")]
     summer_and_winter = [datetime(2025, 1, 1), datetime(2025, 7, 1)]
     if len({tuple(map(ZoneInfo(name).utcoffset, summer_and_winter)) for name in found}) != 1:
-        raise CourseError(
-            f"{typed!r} does not name one time zone: use a name like Asia/Kolkata or America/New_York."
-        )
+        raise CourseError(f"{typed!r} does not name one time zone: use a name like Asia/Kolkata or America/New_York.")
     return ZoneInfo(found[0])
 
 
@@ -48,9 +46,7 @@ def read_moment(typed: str, zone: ZoneInfo) -> datetime:
     if local.time() == END_OF_DAY:
         return _utc(local.replace(fold=1))  # where clocks go back at midnight, the day ends the second time
     if local.utcoffset() != local.replace(fold=1).utcoffset():
-        raise CourseError(
-            f"Clocks in {zone.key} change at {typed!r}, so it comes twice or never: choose another time."
-        )
+        raise CourseError(f"Clocks in {zone.key} change at {typed!r}, so it comes twice or never: choose another time.")
     return _utc(local)
 
 

@@ -59,9 +59,7 @@ def extend(book: api.Gradebook, assignment: Assignment, student: str, until_or_d
     """Days move with the class's due date, and a date stays. Either replaces an earlier extension."""
     deadline, typed = read_deadline(book, assignment), until_or_days.strip().casefold()
     if deadline.due is None:
-        raise CourseError(
-            f"{assignment.name} has no due date to extend: set one with `autograder deadline` first."
-        )
+        raise CourseError(f"{assignment.name} has no due date to extend: set one with `autograder deadline` first.")
     if days := DAYS.fullmatch("0" if typed == CLEAR else typed):
         extension: dict[str, Any] = {"days": float(days[1])}
     elif not re.search(r"\d{4}", typed):
@@ -138,8 +136,7 @@ def describe_rule(book: api.Gradebook, assignment: Assignment, deadline: Deadlin
         lines = [f"Due {dates.show_moment(deadline.due, deadline.zone)}."]
     if deadline.percent_per_day:
         lines.append(
-            f"Each day late, or part of one, costs {deadline.percent_per_day:g}% "
-            f"of the {assignment.points:g} points."
+            f"Each day late, or part of one, costs {deadline.percent_per_day:g}% of the {assignment.points:g} points."
         )
     elif deadline.due:
         lines.append("No late penalty is set.")
@@ -148,17 +145,13 @@ def describe_rule(book: api.Gradebook, assignment: Assignment, deadline: Deadlin
     if everyone and not timed:
         lines.append("The submissions came with no hand-in times, so none can count as late.")
     elif timed < everyone:
-        lines.append(
-            f"{everyone - timed} of {everyone} submissions came with no time, and cannot count as late."
-        )
+        lines.append(f"{everyone - timed} of {everyone} submissions came with no time, and cannot count as late.")
     return lines
 
 
 def _read_moment(typed: str, zone: ZoneInfo | None) -> datetime:
     if zone is None:
-        raise CourseError(
-            "A date needs a time zone: give `autograder deadline` one, such as --zone Asia/Kolkata."
-        )
+        raise CourseError("A date needs a time zone: give `autograder deadline` one, such as --zone Asia/Kolkata.")
     return dates.read_moment(typed, zone)
 
 
@@ -174,9 +167,7 @@ def _find_student(book: api.Gradebook, typed: str) -> str:
             f"No student is called {typed!r}: check the name, or add the class with `grade --roster FILE`."
         )
     if len(found) > 1:
-        raise CourseError(
-            f"{typed!r} fits {len(found)} students: use an id ({', '.join(sorted(found)[:8])})."
-        )
+        raise CourseError(f"{typed!r} fits {len(found)} students: use an id ({', '.join(sorted(found)[:8])}).")
     return found[0]
 
 

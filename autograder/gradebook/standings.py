@@ -33,6 +33,8 @@ class Mark:
     @property
     def is_blank(self) -> bool:
         """Nothing was tried, which is not the same as a wrong answer."""
+        if self.exercise.is_manual:
+            return self.score == 0 and not self.by_teacher
         return self.score == 0 and {hint.label for hint in self.hints} - {""} == {NOT_ATTEMPTED}
 
 
