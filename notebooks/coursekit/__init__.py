@@ -3,7 +3,7 @@
 Chapters are stored with still pictures only, so that they read well before they are run.
 After editing one, store it again with:
 
-    COURSEKIT_STILL=1 jupyter execute --inplace notebooks/NAME.ipynb
+    COURSEKIT_STILL=1 jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False CHAPTER
 """
 
 from . import data, draw, explore

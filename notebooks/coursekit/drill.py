@@ -6,9 +6,9 @@ from typing import NamedTuple
 import ipywidgets as widgets
 
 from . import draw
-from .explorer import live
+from .explorer import Interactive
 from .outcomes import Matrix
-from .picture import Bundle, stills_only
+from .picture import stills_only
 from .quiz import Option, Question
 
 
@@ -43,8 +43,8 @@ TOPICS = {
 }
 
 
-def deal(readings: list[Reading], asked: Reading, chance: random.Random) -> tuple[Matrix, Question]:
-    """Four different counts, and a question whose wrong options answer other questions."""
+def deal(readings: list[Reading], asked: Reading, chance: random.Random) -> tuple[Matrix, list[Option]]:
+    """Four different counts, and four options, of which the wrong ones answer other questions."""
     while True:
         tp, fn, fp = chance.sample(range(3, 40), 3)
         matrix = Matrix(tp, fn, fp, tn=chance.randrange(41, 100))
@@ -56,27 +56,28 @@ def deal(readings: list[Reading], asked: Reading, chance: random.Random) -> tupl
         Option(reading.answer.format(**matrix._asdict()), f"That is {reading.meaning}.", reading == asked)
         for reading in shown
     ]
-    return matrix, Question(asked.question, options)
+    return matrix, options
 
 
-class Drill:
+class Drill(Interactive):
     def __init__(self, readings: list[Reading], chance: random.Random) -> None:
         self.readings, self.chance = readings, chance
         self.waiting: list[Reading] = []
-        self.view = widgets.HTML()
-        self.button = widgets.Button(description="New numbers", button_style="primary")
-        self.button.on_click(self.redraw)
-        self.widget = widgets.VBox([self.view, self.button])
-        self.redraw()
+        self.first_page = self.next_page()
 
-    def redraw(self, _button: object = None) -> None:
+    def next_page(self) -> str:
+        """Deal again, and give the page for it. Each kind of question comes once before any comes twice."""
         self.waiting = self.waiting or self.chance.sample(self.readings, len(self.readings))
-        matrix, question = deal(self.readings, self.waiting.pop(), self.chance)
-        self.picture = draw.matrix(matrix, question.text, named=False)
-        self.view.value = self.picture.tag() + question.to_html("Choose.")
+        asked = self.waiting.pop()
+        matrix, options = deal(self.readings, asked, self.chance)
+        self.picture = draw.matrix(matrix, asked.question, named=False)
+        return self.picture.tag() + Question("Which one gives the answer?", options).to_html("Choose.")
 
-    def _repr_mimebundle_(self, **_: object) -> Bundle:
-        return live(self.widget, self.picture)
+    def parts(self) -> list[widgets.Widget]:
+        view = widgets.HTML(self.first_page)
+        button = widgets.Button(description="New numbers", button_style="primary")
+        button.on_click(lambda _: setattr(view, "value", self.next_page()))
+        return [view, button]
 
 
 def drill(topic: str) -> Drill:

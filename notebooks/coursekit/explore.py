@@ -131,7 +131,7 @@ def price_of_a_miss(actual: Numbers, scores: Numbers, cuts: Numbers, axis: str) 
         ax.plot(cuts, costs, color=INK, label="total")
         ax.plot(cuts[best], costs[best], "o", color=INK, mfc="white", ms=9, mew=2, label="cheapest")
         ax.set(xlabel=axis, ylabel="cost", ylim=(0, 2 * alarms.max()), xlim=(min(cuts), max(cuts)))
-        ax.locator_params(nbins=5, integer=True)
+        ax.locator_params(nbins=7, integer=True)
         legend(figure)
         mistakes = f"misses {misses[best]}, false alarms {alarms[best]}"
         return Picture(figure, f"At {cuts[best]:g}: {mistakes}, total cost {costs[best]}.")
@@ -145,7 +145,9 @@ def base_rate() -> Explorer:
         counts = Matrix(caught, ill - caught, alarms, 10_000 - ill - alarms)
         return draw.base_rate_tree(counts, f"The same test, where {ill / 100:g}% of people are ill")
 
-    return Explorer(picture, Slider("Ill people in 10,000", [10, 50, 100, 200, 500, 1000, 2000, 3000, 5000], 1000))
+    return Explorer(
+        picture, Slider("People who are ill, of 10,000", [10, 50, 100, 200, 500, 1000, 2000, 3000, 5000], 200)
+    )
 
 
 def sample_size() -> Explorer:

@@ -1,19 +1,22 @@
 """A picture that is drawn again whenever one of its sliders moves."""
 
 import html
-from collections.abc import Callable, Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import ipywidgets as widgets
 
 from .picture import Bundle, Picture, stills_only
+from .style import PURPLE
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Slider(NamedTuple):
     label: str
-    stops: Iterable[float]
+    stops: Sequence[float]
     start: float
 
     def widget(self) -> widgets.SelectionSlider:
@@ -21,33 +24,48 @@ class Slider(NamedTuple):
             description=self.label,
             options=[(f"{stop:,g}", stop) for stop in self.stops],
             value=self.start,
-            style={"description_width": "210px"},
+            style={"description_width": "210px", "handle_color": PURPLE},
             layout={"width": "640px", "max_width": "95%"},
         )
 
 
-def live(widget: widgets.Widget, still: Picture) -> Bundle:
+class Interactive(ABC):
     """One output in two forms. A viewer shows the widget if it can, and the still picture if not."""
-    forms, metadata = still._repr_mimebundle_()
-    if not stills_only():
-        forms[WIDGET_VIEW] = widget._repr_mimebundle_()[WIDGET_VIEW]
-    return forms, metadata
 
+    picture: Picture
 
-class Explorer:
-    def __init__(self, draw: Callable[..., Picture], *sliders: Slider) -> None:
-        self.draw = draw
-        self.sliders = [slider.widget() for slider in sliders]
-        self.view = widgets.HTML()
-        self.widget = widgets.VBox([*self.sliders, self.view])
-        for slider in self.sliders:
-            slider.observe(self.redraw, "value")
-        self.redraw()
+    @cached_property
+    def widget(self) -> widgets.VBox:
+        """Built on first use, so that a stored chapter holds no widget state."""
+        return widgets.VBox(self.parts())
 
-    def redraw(self, _change: object = None) -> None:
-        self.picture = self.draw(*(slider.value for slider in self.sliders))
-        caption = html.escape(self.picture.description)
-        self.view.value = f'{self.picture.tag()}<p style="max-width:770px;line-height:1.5;min-height:3em">{caption}</p>'
+    @abstractmethod
+    def parts(self) -> list[widgets.Widget]: ...
 
     def _repr_mimebundle_(self, **_: object) -> Bundle:
-        return live(self.widget, self.picture)
+        forms, metadata = self.picture._repr_mimebundle_()
+        if not stills_only():
+            forms[WIDGET_VIEW] = self.widget._repr_mimebundle_()[WIDGET_VIEW]
+        return forms, metadata
+
+
+class Explorer(Interactive):
+    def __init__(self, draw: Callable[..., Picture], *sliders: Slider) -> None:
+        self.draw, self.sliders = draw, sliders
+        self.picture = draw(*(slider.start for slider in sliders))
+
+    def parts(self) -> list[widgets.Widget]:
+        controls = [slider.widget() for slider in self.sliders]
+        view = widgets.HTML(_captioned(self.picture))
+
+        def redraw(_change: object) -> None:
+            self.picture = self.draw(*(control.value for control in controls))
+            view.value = _captioned(self.picture)
+
+        for control in controls:
+            control.observe(redraw, "value")
+        return [*controls, view]
+
+
+def _captioned(picture: Picture) -> str:
+    return f'{picture.tag()}<p style="max-width:770px;line-height:1.5">{html.escape(picture.description)}</p>'

@@ -35,4 +35,7 @@ class Matrix(NamedTuple):
 
 def fraction(part: float, whole: float) -> str:
     """Write a division out, such as "3 / 4 = 0.75"."""
-    return f"{part:,} / {whole:,} = " + (f"{part / whole:.2f}" if whole else "undefined")
+    if not whole:
+        return f"{part:,} / 0 = undefined"
+    rounded = round(part / whole, 3)
+    return f"{part:,} / {whole:,} {'=' if rounded == part / whole else '≈'} {rounded:g}"

@@ -4,10 +4,10 @@ import html
 from collections.abc import Iterable, Sequence
 
 
-def written(value: object) -> str:
+def written(value: object, places: int = 3) -> str:
     if value is None:
         return "undefined"
-    return f"{round(value, 3):g}" if isinstance(value, float) else str(value)
+    return f"{round(value, places):g}" if isinstance(value, float) else str(value)
 
 
 class Table:
@@ -26,6 +26,6 @@ class Table:
         return f'<table style="font-size:14px"><thead>{head}</thead><tbody>{body}</tbody></table>'
 
 
-def table(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Table:
-    """Show rows under their headings, rounded to three places. None is shown as "undefined"."""
-    return Table([list(headings), *([written(value) for value in row] for row in rows)])
+def table(headings: Sequence[str], rows: Iterable[Iterable[object]], places: int = 3) -> Table:
+    """Show rows under their headings, with decimals rounded. None is shown as "undefined"."""
+    return Table([list(headings), *([written(value, places) for value in row] for row in rows)])

@@ -1,6 +1,7 @@
 """Everyday charts. Each writes its own description from the numbers it is given."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -31,8 +32,11 @@ def bars(title: str, series: Mapping[str, Mapping[str, float]], mark: Mark | Non
         places = np.arange(len(names)) + (n - (len(series) - 1) / 2) * thickness
         lengths = [values[name] for name in names]
         drawn = ax.barh(places, lengths, thickness, label=measure, color=SERIES[n][0], hatch="//" * n, ec="white")
-        backing = {"facecolor": "white", "linewidth": 0, "pad": 1}
-        ax.bar_label(drawn, [written(length) for length in lengths], padding=4, bbox=backing)
+        numbers = [written(length) for length in lengths]
+        if mark:  # the line would cross numbers at the ends of the bars
+            ax.bar_label(drawn, numbers, label_type="center", color="white", weight="bold")
+        else:
+            ax.bar_label(drawn, numbers, padding=4)
     ax.set_yticks(range(len(names)), names)
     ax.invert_yaxis()
     if all(0 <= value <= 1 for values in series.values() for value in values.values()):
@@ -47,28 +51,28 @@ def bars(title: str, series: Mapping[str, Mapping[str, float]], mark: Mark | Non
 
 
 def shares(title: str, groups: Mapping[str, tuple[int, int]]) -> Picture:
-    """One bar for each group of (positives, total), with the positive share filled in."""
-    figure, (ax,) = sheet(title, 1.2 + 0.45 * len(groups), left=2.1, right=0.35, bottom=0.35)
+    """One bar for each group of (spam, total), with the share of spam filled in."""
+    figure, (ax,) = sheet(title, 1.2 + 0.45 * len(groups), left=1.1, right=0.35, bottom=0.35)
     parts = [part / whole for part, whole in groups.values()]
     words = [f"{part:,} of {whole:,} ({part / whole:.1%})" for part, whole in groups.values()]
-    ax.barh(list(groups), parts, 0.7, color=INK, label="positive class")
-    ax.barh(list(groups), np.subtract(1, parts), 0.7, left=parts, color=PALE, label="negative class")
+    ax.barh(list(groups), parts, 0.7, color=INK, label="spam")
+    ax.barh(list(groups), np.subtract(1, parts), 0.7, left=parts, color=PALE, label="real")
     for row, (part, text) in enumerate(zip(parts, words, strict=True)):
         ax.text(part + 0.015, row, text, va="center")
     ax.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
     ax.set_xlim(0, 1)
     ax.invert_yaxis()
     legend(figure)
-    return Picture(figure, "Positives: " + "; ".join(map(", ".join, zip(groups, words, strict=True))) + ".")
+    return Picture(figure, "Spam: " + "; ".join(map(", ".join, zip(groups, words, strict=True))) + ".")
 
 
 def lines(
     title: str, x: Numbers, series: Mapping[str, Numbers], axes: tuple[str, str], mark: Mark | None = None
 ) -> Picture:
-    """Up to three lines over the same x. `axes` names x and y."""
+    """Lines over the same x. `axes` names x and y."""
     figure, (ax,) = sheet(title, left=0.8)
     told = []
-    for (name, y), (colour, dash) in zip(series.items(), SERIES, strict=False):
+    for (name, y), (colour, dash) in zip(series.items(), cycle(SERIES)):
         ax.plot(x, y, color=colour, linestyle=dash, label=name)
         first, last, low, high = (written(value) for value in (y[0], y[-1], min(y), max(y)))
         told.append(f"{name} goes from {first} to {last} (lowest {low}, highest {high})")
@@ -91,7 +95,7 @@ def curves(
     """Paths through the unit square. `guess` is the height of a guessing model's line at each end."""
     figure, (ax,) = sheet(title, 3.9, left=1.6, right=1.4)
     told = []
-    for (name, (x, y)), (colour, dash) in zip(series.items(), SERIES, strict=False):
+    for (name, (x, y)), (colour, dash) in zip(series.items(), cycle(SERIES)):
         ax.plot(x, y, color=colour, linestyle=dash, marker="o" if len(x) < 25 else "", ms=5, label=name)
         stops = (f"({x[n]:.2f}, {y[n]:.2f})" for n in np.linspace(0, len(x) - 1, 5, dtype=int))
         told.append(f"{name} passes through {', '.join(stops)}")

@@ -47,7 +47,7 @@ def inbox(spam: int, real: int, title: str) -> Picture:
             "label": f"{real:,} real",
         },
     ]
-    return Picture(_scattered(title, [spam, real], looks), f"{spam:,} spam emails lie among {real:,} real ones.")
+    return Picture(_scattered(title, [spam, real], looks), f"One dot for each email: {spam:,} spam and {real:,} real.")
 
 
 def sorted_inbox(counts: Matrix, title: str) -> Picture:
@@ -65,7 +65,7 @@ def buckets(counts: Matrix, title: str) -> Picture:
     sizes = [(2.05, 0.8), (3.95, 0.8), (2.05, 2.6), (3.95, 2.6)]
     for outcome, count, (x, top), (width, height) in zip(OUTCOMES, counts, corners, sizes, strict=True):
         ax.add_patch(Rectangle((x, top - height), width, height, fc=to_rgba(outcome.colour, 0.12)))
-        label(ax, x + 0.08, top - 0.17, f"{count} {outcome.plain} ({outcome.short})", ha="left", weight="bold")
+        label(ax, x + 0.08, top - 0.17, f"{outcome.short} ({outcome.plain}): {count}", ha="left", weight="bold")
         columns = 20 if width < 3 else 40
         block(ax, np.arange(count), columns, x + 0.13, top - 0.42, 0.09, **dot(outcome, 5.2))
     for name, x, y in zip(EMAIL, (1.87, 4.92), (3.15, 1.4), strict=True):
@@ -117,7 +117,7 @@ def score_strip(ax: Axes, actual: Sequence[float], values: Sequence[float], thre
             **dot(outcome, 4.5 if crowded else 9),
             label=f"{outcome.short}: {outcome.plain}",
         )
-    ax.axvline(threshold, color=INK, linewidth=1.2)
+    ax.axvline(threshold, color=INK, linewidth=1.2, zorder=1)
     ax.set_yticks([1, 0], [f"actually\n{name}" for name in names])
     ax.set_ylim(-0.5, 1.5)
     ax.text(threshold, 1.52, " flagged →", va="bottom", size=9)

@@ -1,6 +1,7 @@
 """Forecasts, and their errors drawn as lengths and as squares."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from matplotlib.dates import DateFormatter
@@ -77,7 +78,7 @@ def error_squares(title: str, errors: Numbers, mean_area: float | None = None) -
         length = side * unit
         ax.add_patch(Rectangle((x, 0.75), length, length, fc=(colour, 0.35), ec=colour, lw=2))
         for step in np.arange(1, side) * unit:
-            ax.plot([x + step] * 2, [0.75, 0.75 + length], [x, x + length], [0.75 + step] * 2, c="white", lw=0.8)
+            ax.plot([x + step] * 2, [0.75, 0.75 + length], [x, x + length], [0.75 + step] * 2, c=colour, lw=0.5)
         label(ax, x + length / 2, 0.38, f"{name}\nside {side:.4g}\narea {side**2:.4g}", size=9.5)
         x += length + gap
     told = (f"{name}: side {side:.4g}, area {side**2:.4g}" for name, side, _ in squares)
@@ -85,12 +86,12 @@ def error_squares(title: str, errors: Numbers, mean_area: float | None = None) -
 
 
 def temperatures(title: str, dates: Sequence[str], actual: Numbers, forecasts: Mapping[str, Numbers]) -> Picture:
-    """Delhi's real temperatures, with up to three forecasts."""
+    """Delhi's real temperatures, with any forecasts of them."""
     figure, (ax,) = sheet(title, bottom=0.6, right=0.4, top=0.75 if forecasts else 0.5)
     days = np.array(dates, dtype="datetime64[D]")
     short = len(days) < 100
     ax.plot(days, actual, "o" if short else "-", color=INK, linewidth=0.8, ms=4, label="actual", zorder=3)
-    for (name, values), (colour, dash) in zip(forecasts.items(), SERIES, strict=False):
+    for (name, values), (colour, dash) in zip(forecasts.items(), cycle(SERIES)):
         ax.plot(days, values, color=colour, linestyle=dash, linewidth=1.5, label=name)
     ax.xaxis.set_major_formatter(DateFormatter("%d %b" if short else "%b %Y"))
     ax.set_xticks(days[np.linspace(0, len(days) - 1, 7, dtype=int)])

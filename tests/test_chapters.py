@@ -1,0 +1,229 @@
+"""The chapters: they run, their stored outputs are current, and they say what the course promises."""
+
+import base64
+import io
+import os
+import re
+from functools import cache
+from pathlib import Path
+
+import nbformat
+import pytest
+from matplotlib.image import imread
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+HEADINGS = {
+    "00-start-here": [],
+    "01-accuracy-paradox": ["The filter that does nothing", "The majority baseline", "Class balance"],
+    "02-confusion-matrix": [
+        "Four buckets",
+        "Reading the names",
+        "Checking the totals",
+        "Accuracy and error rate",
+        "Counting by hand",
+    ],
+    "03-precision-and-recall": ["Precision", "Recall", "When nothing is flagged", "Which class is positive"],
+    "04-f1": ["Why the plain average flatters", "The harmonic mean", "F1 from the counts", "What F1 ignores"],
+    "05-mae-mse-rmse": [
+        "Errors have signs",
+        "Mean absolute error",
+        "Squaring the errors",
+        "Back to degrees",
+        "When MAE and RMSE disagree",
+        "Baselines for forecasts",
+        "Lists that do not match",
+    ],
+    "06-thresholds-and-costs": ["From scores to decisions", "The cheapest threshold", "Base rates"],
+    "07-choosing-a-metric": ["Which metric for which job", "Data the model has not seen", "How much a score wobbles"],
+}
+RESULTS = {
+    "00-start-here": ["Share of right answers: 0.9"],
+    "01-accuracy-paradox": [
+        "accuracy: 0.96",
+        "Model B 0.97",
+        "majority baseline: 0.866",
+        "1 or more digits | 708 | 0.948 | 0.857",
+        "5 or more digits | 648 | 0.867 | 0.973",
+    ],
+    "02-confusion-matrix": [
+        "TP 30, FN 10, FP 20, TN 940",
+        "spam: 40\nreal: 960\nall:  1000",
+        "error rate: 0.03",
+        "(0, 0): 344, (1, 1): 161, (1, 0): 51, (0, 1): 13",
+    ],
+    "03-precision-and-recall": [
+        "TP 38, FN 2, FP 200, TN 760",
+        "Model A | 0.798 | 0.16 | 0.95",
+        "Model B | 0.97 | 0.6 | 0.75",
+        "recall: 0.0\nprecision: Python says division by zero",
+        "p1 | 0 | 0 | 0 | 0 | 0",
+        "p2 | 0.2 | 0.2 | 1 | undefined | 0",
+        "p3 | 0.8 | undefined | 0 | 0.8 | 1",
+        "p4 | 0.5 | 0.286 | 1 | 1 | 0.375",
+        "p5 | 0.8 | 0.5 | 1 | 1 | 0.75",
+        "p6 | 0.9 | 0.667 | 1 | 1 | 0.875",
+        "p7 | 0.9 | 1 | 0.5 | 0.889 | 1",
+    ],
+    "04-f1": [
+        "plain average: 0.505",
+        "F1: 0.0198",
+        "F1: lazy 0, Model A 0.273, Model B 0.667",
+        "p1 | 0 | 0\np2 | 0.333 | 0\np3 | 0 | 0.889\np4 | 0.444 | 0.545",
+        "p5 | 0.667 | 0.857\np6 | 0.8 | 0.933\np7 | 0.667 | 0.941",
+    ],
+    "05-mae-mse-rmse": [
+        "[2, -1, -4, 2, 0]",
+        "MAE: 1.8",
+        "MSE: 5.0",
+        "RMSE: 2.236",
+        "RMSE / MAE = 1.24",
+        "RMSE / MAE = 1.34",
+        "MAE 2.00 and RMSE 2.00",
+        "MAE 1.20 and RMSE 2.68",
+        "same as yesterday | 1.02 | 1.38",
+    ],
+    "06-thresholds-and-costs": ["tie: 22.5", "15 | 51 | 13 | 64 | 523", "precision: 90 / 1080 = 0.083"],
+    "07-choosing-a-metric": [
+        "train: TP 360, FN 0, FP 0, TN 2,504",
+        "test: TP 185, FN 13, FP 4, TN 1,184",
+        "test accuracy: 0.988",
+        "precision: 0.6\nrecall:    0.75\nF1:        0.667",
+        "MAE:  1.8\nMSE:  5.0\nRMSE: 2.236",
+        "0.0 with UndefinedMetricWarning",
+    ],
+}
+GRADED = (
+    "confusion_counts|accuracy_of|error_rate_of|majority_baseline|precision_of|recall_of|f1_of|class_scores"
+    "|error_metrics|checked_error_metrics|total_cost|cheapest_threshold"
+)
+# Runs in the chapter's kernel, and shows each interactive with each slider at both of its ends.
+MOVE_SLIDERS = """
+from coursekit.explorer import Explorer
+for explorer in [value for value in Out.values() if isinstance(value, Explorer)]:
+    for slider in explorer.widget.children[:-1]:
+        for index in (0, len(slider.options) - 1):
+            slider.index = index
+            display(explorer.picture)
+"""
+each_chapter = pytest.mark.parametrize("name", HEADINGS)
+
+
+def read(name):
+    return nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
+
+
+stored = cache(read)
+
+
+def sources(name, kind):
+    return [cell.source for cell in stored(name).cells if cell.cell_type == kind]
+
+
+def outputs(cells):
+    return [output for cell in cells for output in cell.get("outputs", [])]
+
+
+def pictures(cells):
+    return [output for output in outputs(cells) if "image/png" in output.get("data", {})]
+
+
+def shown(cells):
+    """All that the cells print or display, with each picture as its description."""
+    return "".join(
+        output.text if output.output_type == "stream" else output.data["text/plain"] + "\n" for output in outputs(cells)
+    )
+
+
+def pages(cells):
+    return [output.data["text/html"] for output in outputs(cells) if "text/html" in output.get("data", {})]
+
+
+def touches_the_edge(picture):
+    pixels = imread(io.BytesIO(base64.b64decode(picture.data["image/png"])))
+    return min(pixels[[0, -1]].min(), pixels[:, [0, -1]].min()) < 1
+
+
+def test_these_are_all_the_chapters():
+    assert sorted(path.stem for path in NOTEBOOKS.glob("*.ipynb")) == list(HEADINGS)
+
+
+@each_chapter
+def test_running_a_chapter_gives_the_expected_results_and_the_stored_outputs(name):
+    notebook = read(name)
+    notebook.cells.append(nbformat.v4.new_code_cell(MOVE_SLIDERS))
+    client = NotebookClient(notebook, timeout=120, resources={"metadata": {"path": NOTEBOOKS}})
+    client.execute(env=os.environ | {"COURSEKIT_STILL": "1"})
+    *chapter, moved = notebook.cells
+
+    assert [output for output in outputs(notebook.cells) if output.get("name") == "stderr"] == []
+    assert [result for result in RESULTS[name] if result not in shown(chapter)] == []
+    advice = "store the chapter again, as notebooks/coursekit/__init__.py explains"
+    assert shown(chapter) == shown(stored(name).cells), advice
+    assert pages(chapter) == pages(stored(name).cells), advice
+
+    ends = shown([moved]).splitlines()
+    assert ends and all(low != high for low, high in zip(ends[::2], ends[1::2], strict=True))
+    assert [p.data["text/plain"] for p in pictures(notebook.cells) if touches_the_edge(p)] == []
+
+
+@each_chapter
+def test_a_stored_chapter_needs_no_kernel(name):
+    notebook = stored(name)
+    nbformat.validate(notebook)
+    assert "widgets" not in notebook.metadata
+    for output in outputs(notebook.cells):
+        assert set(output.get("data", {})) <= {"text/plain", "text/html", "image/png"}
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and re.search(r"\b(explore\.\w+|draw\.\w+|drill)\(", cell.source):
+            (picture,) = pictures([cell])
+            assert len(picture.metadata["image/png"]["alt"]) > 60
+
+
+@each_chapter
+def test_headings_and_links(name):
+    prose = "\n".join(sources(name, "markdown"))
+    assert set(HEADINGS[name]) <= set(re.findall(r"^## (.+)$", prose, flags=re.MULTILINE))
+    links = re.findall(r"\]\((?!https:)(.+?)\)", prose)
+    assert all((NOTEBOOKS / link).is_file() for link in links)
+    for following in list(HEADINGS)[int(name[:2]) + 1 :][:1]:
+        assert f"{following}.ipynb" in links
+    if "data.delhi()" in "".join(sources(name, "code")):
+        assert "[Weather data by Open-Meteo.com](https://open-meteo.com/)" in prose
+
+
+@each_chapter
+def test_cells_are_short(name):
+    for code in sources(name, "code"):
+        assert len([line for line in code.splitlines() if line]) <= 11, code
+        assert max(map(len, code.splitlines())) <= 100, code  # a small laptop cuts off longer lines
+    for prose in sources(name, "markdown"):
+        assert len(re.sub(r"^\|.*", "", prose, flags=re.MULTILINE).split()) <= 150, prose
+
+
+@each_chapter
+def test_long_decimals_in_the_prose_come_from_the_code(name):
+    results = [float(number) for number in re.findall(r"\d+\.\d+", shown(stored(name).cells))]
+    for number, decimals in re.findall(r"(\d+\.(\d{3,}))", "\n".join(sources(name, "markdown"))):
+        assert float(number) in {round(result, len(decimals)) for result in results}, number
+
+
+def test_the_course_has_its_figures_interactives_and_questions():
+    code = "\n".join(cell for name in HEADINGS for cell in sources(name, "code"))
+    assert len(re.findall(r"^draw\.", code, flags=re.MULTILINE)) >= 40
+    assert len(re.findall(r"^explore\.", code, flags=re.MULTILINE)) >= 8
+    for number, name in list(enumerate(HEADINGS))[1:]:
+        code = "\n".join(sources(name, "code"))
+        assert all(call in code for call in (f"ask({number}, ", "explore.", f"practice({number})"))
+
+
+def test_nothing_can_be_handed_in_as_an_answer():
+    code = "\n".join(cell for name in HEADINGS for cell in sources(name, "code"))
+    assert re.findall(r"\bdef (\w+)|\blambda\b", code) == ["price_each"]
+    kit = [file.read_text(encoding="utf-8") for file in NOTEBOOKS.glob("coursekit/**/*.py")]
+    assert not re.search(rf"\b({GRADED})\b", "\n".join([code, *kit]))
+
+    questions = "\n".join(file.read_text(encoding="utf-8") for file in NOTEBOOKS.glob("coursekit/**/*.toml"))
+    assert not re.search(r"Model A|0\.16|238", questions)
+    written = "\n".join([questions, code, *(cell for name in HEADINGS for cell in sources(name, "markdown"))])
+    assert not re.search(r"0\.998|99\.8|2\.33|1, [-−]5, \+?1", written)
