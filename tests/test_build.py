@@ -7,6 +7,7 @@ import pytest
 from teaching import Work
 
 from autograder.build.practice import record_practice
+from autograder.check.hints import MIME_TYPE
 from autograder.grading.judges import grade_all
 from autograder.intake.submission import Submission
 from autograder.template import SHIPPED
@@ -43,7 +44,7 @@ def test_the_committed_solutions_are_current_and_executed(built_course, name):
     assert committed["metadata"] == fresh["metadata"], "run `autograder build` and commit solutions/"
     checks = [cell for cell in committed["cells"] if "".join(cell["source"]).startswith("check(")]
     assert len(checks) == len(built_course.assignment(name).exercises)
-    assert all("✓" in str(cell["outputs"]) for cell in checks)
+    assert all(cell["outputs"][0]["data"][MIME_TYPE]["passed"] for cell in checks)
     assert "HIDDEN" not in str(committed) and "marking" not in str([cell["source"] for cell in checks])
 
 
@@ -51,7 +52,13 @@ def test_the_committed_solutions_are_current_and_executed(built_course, name):
 def test_each_known_mistake_is_named_in_the_sandbox_too(built_course, name):
     assignment = built_course.assignment(name)
     (master,), wrong = assignment.masters, record_practice(assignment).wrong_answers
-    notebooks = [{"work.ipynb": master.as_file(master.solution() | answer.sources)} for answer in wrong]
+    typed = built_course.solved_with_numbers(name).cells
+    by_hand = {cell.key: each["source"] for cell, each in zip(master.cells, typed, strict=True)}
+    # A wrong function leaves typed numbers standing, and a wrong number is carried into later working.
+    rest = [by_hand if "def " in str(answer.sources) else master.solution() for answer in wrong]
+    notebooks = [
+        {"work.ipynb": master.as_file(each | answer.sources)} for each, answer in zip(rest, wrong, strict=True)
+    ]
     submissions = [partial(Submission, str(number), files) for number, files in enumerate(notebooks)]
     for result in grade_all(assignment, submissions, 2, [built_course.root], confined=True):
         answer = wrong[int(result.student)]

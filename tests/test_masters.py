@@ -33,7 +33,10 @@ COUNTS = "(TP, TN, FP, FN)"
 @cache
 def cells_of(name):
     notebook = nbformat.read(SHIPPED / f"source/{name}/{name}.ipynb", as_version=4)
-    return {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells}
+    cells = {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells}
+    for key in [key for key in cells if key.endswith("_choice")]:  # here, one answer is one text
+        cells[key.replace("_choice", "_answer")].source += "\n" + cells.pop(key).source
+    return cells
 
 
 def points_of(name):

@@ -94,6 +94,7 @@ def graded(built_course, tmp_path_factory):
     course.hand_in("own-module", baseline(f"return {RIGHT}").encode(), file="mine.py")
     course.hand_in("shadowed-max", solved.typed(BASELINE, baseline(f"return {RIGHT}", above="max = 3")))
     course.hand_in("helper-loops", solved.typed("def confusion_counts", "def confusion_counts(a, p):\n  while 1: pass"))
+    course.hand_in("working-fails", course.solved().typed("def confusion_counts", "def confusion_counts(a, p): 1 / 0"))
     wrong = solved.typed(BASELINE, baseline("return 0.5"))
     course.hand_in("mended-below", wrong.inserted(len(wrong.cells), baseline(f"return {RIGHT}")))
     text = {"cell_type": "markdown", "metadata": {}, "source": f"{SCRIPT} [x](javascript:alert(1))"}
@@ -122,6 +123,10 @@ def test_right_work_earns_full_marks(graded, student):
 def test_trouble_costs_only_its_own_exercise(graded, student):
     assert lost(graded.results[student]) == {"majority_baseline"}
     assert scores(graded.results[student])["majority_baseline"] == 0
+
+
+def test_working_that_fails_does_not_cost_the_choice_below_it(graded):
+    assert scores(graded.results["working-fails"])["sms_paradox"] == 2
 
 
 def test_a_looping_helper_is_charged_once(graded):

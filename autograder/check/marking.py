@@ -119,6 +119,8 @@ class Function:
         unseen = want.keys() - map(repr, self.practice)
         if not got or len({repr(got[key]) for key in unseen}) == 1 < len({repr(want[key]) for key in unseen}):
             return list(self.tests)  # a constant, or a table of the practice answers, is right only by luck
+        if all(outcome is None or raised(outcome) for outcome in got.values()):
+            got = {key: outcome or {"other": "nothing"} for key, outcome in got.items()}  # None only by accident
         return [t for t in self.tests if not all(t.holds(got[repr(c)], want[repr(c)], c) for c in t.cases)]
 
     def is_attempted(self, namespace: Namespace) -> bool:
