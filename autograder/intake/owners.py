@@ -154,11 +154,13 @@ class Owners:
             "": "put the student's full name or ID in its name, or ",
             "Moodle": "give each assignment's grading worksheet with --roster, or ",
         }.get(system, "")
-        reason = f"{doubt}: {mend}copy it into submitted/STUDENT/{self.assignment}/, and run this again"
+        mend += f"copy it into submitted/STUDENT/{self.assignment}/, and run this again"
         for file in files:
-            is_work = self.contents.is_notebook(file) or file.name.lower().endswith(WORK_ENDINGS)
-            if is_work or system:
-                self.intake.unplaced[file] = reason
+            is_notebook = self.contents.is_notebook(file)
+            if is_notebook or system or file.name.lower().endswith(WORK_ENDINGS):
+                typed_id = self.contents.facts(file).typed_id if is_notebook else ""
+                clue = f" (the ID typed in it is {typed_id})" if typed_id else ""
+                self.intake.unplaced[file] = f"{doubt}{clue}: {mend}"
             else:
                 self.intake.ignored[file] = file.problem or "not a notebook"
 
