@@ -167,5 +167,5 @@ def _notes_on_times(shelves: list[Shelf], zone: ZoneInfo | None) -> list[str]:
         who = f"{counted(len(untimed[True]), 'student')} ({some_of(untimed[True])})"
         notes.append(f"The work of {who} has no time, and is not counted as late.")
     if any(shelf.history[-1].time and not shelf.history[-1].stamp for shelf in shelves) and not zone:
-        notes.append("The download's times name no time zone: set a due date, then take it in again.")
+        notes.append("The download's times name no time zone: they count once you set a due date.")
     return notes
