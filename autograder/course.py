@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from sqlalchemy import URL
 from traitlets.config import Config, PyFileConfigLoader
 
 from .errors import CourseError
@@ -40,8 +41,9 @@ class Course:
         return self.config.CourseDirectory.get("course_id") or "default_course"
 
     @property
-    def db_url(self) -> str:
-        return self.config.CourseDirectory.get("db_url") or f"sqlite:///{self.root / 'gradebook.db'}"
+    def db_url(self) -> URL | str:
+        usual = URL.create("sqlite", database=str(self.root / "gradebook.db"))  # a path may hold ? or %
+        return self.config.CourseDirectory.get("db_url") or usual
 
     def assignment_names(self) -> list[str]:
         folders = {path.parent.name for path in (self.root / "source").glob("*/*.ipynb")}

@@ -8,6 +8,7 @@ import re
 import symtable
 import warnings
 from collections import Counter
+from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -151,8 +152,11 @@ def _short_key(cell: Cell, masters: list[Master]) -> str:
 def _other_files(course: Course, name: str) -> dict[str, bytes]:
     folder, files = course.source(name), {}
     ignored = [*CourseDirectory(config=course.config).ignore, "*.ipynb", ".*"]
-    for path in sorted(map(Path, utils.find_all_files(str(folder), ignored))):
+    # Not nbgrader's find_all_files, which ignores nothing if the course's path has [brackets] in it.
+    for path in sorted(path for path in folder.rglob("*") if path.is_file()):
         relative = path.relative_to(folder).as_posix()
+        if any(fnmatch(part, pattern) for part in relative.split("/") for pattern in ignored):
+            continue
         files[relative] = path.read_bytes()
         if re.search(rb"### (BEGIN SOLUTION|BEGIN HIDDEN TESTS)", files[relative]):
             raise CourseError(f"source/{name}/{relative} holds answers, and students get that folder: move it out.")
