@@ -12,7 +12,7 @@ import pytest
 from autograder import check as checker
 from autograder.check import marking
 from autograder.check.diagnosis import GENERAL
-from autograder.check.forms import read_answer
+from autograder.check.forms import check_form, read_answer
 from autograder.check.hints import Hint
 
 PRACTICE = {
@@ -46,6 +46,8 @@ DIAGNOSES = [
     ("percentage instead of a share", HEAD + "return round(100 * a / (a + b)), round(100 * b / (a + b))"),
     ("rounds too early", HEAD + "return a / (a + b), round(b / (a + b), 4)"),
     ("built-in name replaced", "sum = 3\n" + HEAD + "return a / sum([a, b]), b / sum([a, b])"),
+    ("missing import", HEAD + "return np.divide([a, b], a + b)"),
+    ("None written as text", RIGHT.replace("None", "'None'")),
     ("stops with an error", HEAD + "return A, b"),
     ("stops with an error", HEAD + "raise SystemExit"),
     ("stops with an error", HEAD + "return shares(a, b)"),
@@ -111,6 +113,53 @@ def test_a_question_is_read_back_alike_whether_right_or_wrong():
     assert first.passed and "✓" not in first.html()
     assert checker.examine("question", {"part": ..., "why": "A"}).label == "not attempted"
     assert checker.examine("question", {"part": 0.5, "why": "E"}).label == "answer cannot be read"
+
+
+@pytest.mark.parametrize(
+    ("value", "said"),
+    [
+        ((1.8, 5.57, 2.36), "holds 3 values"),
+        (np.array([0.5, 0.25]), "holds 2 values"),
+        (len, "holds a function"),
+        ((0, 25), "a dot for the decimal point"),
+    ],
+)
+def test_an_unreadable_answer_is_told_what_it_holds(value, said):
+    assert said in checker.examine("question", {"part": value, "why": "A"}).text
+
+
+def checked(answer, value):
+    return check_form({answer.name: answer.form()}, {answer.name: value})
+
+
+@pytest.mark.parametrize(
+    ("rule", "allowed", "ruled_out", "label"),
+    [
+        ({"candidates": [0.1, 0.3]}, [0.1, 0.1 + 0.2, "0,3"], 0.31, "not one of the candidates"),
+        ({"not_negative": True}, [0, 0.3, 7], -1, "negative answer"),
+    ],
+)
+def test_an_answer_that_the_prompt_rules_out(rule, allowed, ruled_out, label):
+    answer = marking.Number("x", right=0.3, points=1, **rule)
+    assert all(checked(answer, value).passed for value in allowed)
+    assert (checked(answer, ruled_out).label, checked(answer, ruled_out).passed) == (label, False)
+    assert [hint.label for hint in marking.Question("q", read="", answers=[answer]).mark({"x": ruled_out}).hints] == [
+        label
+    ]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_short"), [(2.3, True), (3, True), (0.1 + 0.2, True), (2.33, False), (7 / 3, False)]
+)
+def test_the_reminder_about_places_is_the_same_for_right_and_wrong(value, is_short):
+    right, wrong = (checked(marking.Number("x", right=each), value) for each in (value, 99))
+    assert right == wrong and right.passed
+    assert ("decimal places" in right.text) == is_short
+
+
+@pytest.mark.parametrize("rule", [{}, {"right": 3, "exact": True}, {"right": 3, "candidates": [3, 4]}])
+def test_no_reminder_where_no_places_are_asked_for(rule):
+    assert "decimal places" not in checked(marking.Number("x", **rule), 3).text
 
 
 def test_an_unknown_exercise_lists_the_known_ones():

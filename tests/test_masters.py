@@ -268,7 +268,7 @@ RIGHT = {
     },
     "rounded degrees": typed("q4", q4_mae=2.33, q4_rmse="3 °C", q4_why=" B")
     | typed("delhi", yesterday_mae=1.12, yesterday_rmse=1.6, week_mae="1,80", week_rmse=2.36)
-    | typed("disagreement", asha_errors=(0.1, 0, -0.5, 0), bilal_errors=[-0.2] * 4),
+    | typed("disagreement", asha_errors=(0.1, 0.05, -0.5, 0.05), bilal_errors=[-0.2] * 4),
     "one line each": {
         "total_cost": "def total_cost(y, s, t, m, a): return sum([a, m][v] for v, x in zip(y, s) if (x >= t) != v)",
         "cheapest_threshold": "def cheapest_threshold(y, s, c, m, a):\n"
@@ -325,8 +325,12 @@ WRONG = {
     "too few places": (typed("q4", q4_mae=2.3), {"q4": 2}),
     "a tie in MAE": (typed("disagreement", asha_errors=[0, 0, 0, 1.2], bilal_errors=[0.3] * 4), {"disagreement": 4}),
     "the winners exchanged": (
-        typed("disagreement", asha_errors=[3] * 4, bilal_errors=[0, 0, 0, 8]),
+        typed("disagreement", asha_errors=[3] * 4, bilal_errors=[1, 1, 1, 8]),
         {"disagreement": 1},
+    ),
+    "the chapter's example, less a day": (
+        typed("disagreement", asha_errors=[0, 0, 0, 6], bilal_errors=[2] * 4),
+        {"disagreement": 2},
     ),
     "counts in a dictionary": (
         edited("confusion_counts", "return TP, TN, FP, FN", "return dict(TP=TP, TN=TN, FP=FP, FN=FN)")
@@ -379,6 +383,13 @@ CARRIED = {
         typed("tuning", chosen_threshold=0.1, validation_cost=44) | typed("recommendation", recommended_filter="C"),
         {"tuning": 2},
     ),
+    "a threshold that is no candidate, followed through": (
+        {
+            "tuning": solution("tuning")
+            + "\nchosen_threshold = 0.6\nvalidation_cost = total_cost(validation_actual, validation_scores, 0.6, 1, 3)"
+        },
+        {"tuning": 2},
+    ),
     "a wrong count, followed through": (
         typed("base_rate", rare_caught=100, rare_precision=100 / 299),
         {"base_rate": 1},
@@ -411,7 +422,7 @@ def test_the_grader_gives_the_same_marks_across_its_two_processes(name, built_co
 
 
 TWO_BUGS = {
-    "no square root": {"error_metrics": NO_ROOT["error_metrics"].replace("abs(error)", "error")},
+    "no square root": {"error_metrics": NO_ROOT["error_metrics"].replace("abs(error)", "int(abs(error))")},
     "precision and recall mixed up": {"precision_of": f"def precision_of{COUNTS}: return TP / (TP + FN)"},
     "plain mean instead of harmonic mean": {
         "f1_of": f"def f1_of{COUNTS}: return (TP / (TP + FP) + TP / (TP + FN)) / 2"
@@ -423,6 +434,73 @@ TWO_BUGS = {
 def test_the_first_of_two_bugs_is_named(label, examine):
     (exercise,) = TWO_BUGS[label]
     assert examine(exercise, sit(TWO_BUGS[label]).names).label == label
+
+
+@pytest.mark.parametrize("error", ["truth - forecast", "forecast - truth"])
+@pytest.mark.parametrize(
+    ("size", "root", "label"),
+    [
+        ("error", "mse**0.5", "errors cancel: signs kept"),
+        ("error", "mse", "errors cancel: signs kept"),
+        ("abs(error)", "mse", "no square root"),
+    ],
+)
+def test_a_hint_does_not_depend_on_the_way_round_of_subtracting(error, size, root, label, examine):
+    source = solution("error_metrics").replace("truth - forecast", error)
+    names = {}
+    exec(source.replace("abs(error)", size).replace("mse**0.5", root), names)
+    assert examine("error_metrics", names).label == label
+
+
+def function(name, *lines):
+    return {name: "\n    ".join([solution(name).partition("\n")[0], *lines])}
+
+
+def f1_from_scores(*guard):
+    return function("f1_of", f"p, r = precision_of{COUNTS}, recall_of{COUNTS}", *guard, "return 2 * p * r / (p + r)")
+
+
+AND = function(
+    "checked_error_metrics",
+    "if len(actual) != len(predicted) and len(actual) == 0: raise ValueError",
+    "return error_metrics(actual, predicted)",
+)
+SAID = {
+    "and for or": (AND, "condition true"),
+    "and for or, over another error_metrics": (
+        AND | edited("error_metrics", "/ len(actual)", "/ len([*zip(actual, predicted)])"),
+        "condition above that line true",
+    ),
+    "sqrt not imported": (edited("error_metrics", "mse**0.5", "sqrt(mse)"), "`from math import sqrt`"),
+    "math not imported": (edited("error_metrics", "mse**0.5", "math.sqrt(mse)"), "`import math`"),
+    "F1 with no guard": (f1_from_scores(), "first special case"),
+    "F1 guarded against None": (f1_from_scores("if p is None or r is None: return None"), "first special case"),
+    "F1 guarded against 0": (f1_from_scores("if p == r == 0: return 0"), "first special case"),
+    "F1 guarded against both": (
+        f1_from_scores("if p is None or r is None: return None", "if p + r == 0: return 0"),
+        "first special case",
+    ),
+    "None in quotes": (edited("f1_of", "return None", "return 'None'"), "remove the quotes"),
+    "0 taken for None": (
+        function("error_rate_of", f"acc = accuracy_of{COUNTS}", "return 1 - acc if acc else None"),
+        "0 is a score too",
+    ),
+    "no recall taken for None": (edited("recall_of", "spam == 0", "TP == 0"), "caught none of it"),
+    "the label, 1 in a tie": (function("majority_baseline", "return max(actual, key=actual.count)"), "common label"),
+    "the label, 0 in a tie": (function("majority_baseline", "return max([0, 1], key=actual.count)"), "common label"),
+    "3 built in": (edited("total_cost", "alarms * alarm_cost", "alarms * 3"), "always charge 3"),
+    "a negative MAE": (typed("q4", q4_mae=-1), "cannot be negative"),
+    "no candidate": (typed("tuning", chosen_threshold=0.6), "one of [0.1, 0.3, 0.5, 0.7, 0.9]"),
+    "an MAE with one place": (typed("q4", q4_mae=2.3), "`q4_mae` (2 asked for)"),
+    "an F1 with one place": (typed("q3", q3_f1=0.3), "`q3_f1` (2 asked for)"),
+}
+
+
+@pytest.mark.parametrize("slip", SAID)
+def test_the_check_speaks_of_the_slip_that_was_made(slip, examine):
+    answers, said = SAID[slip]
+    exercise = next(iter(answers))
+    assert said in examine(exercise, Sitting(HOME[exercise], answers, last=exercise).names).text
 
 
 YES = "class Yes(float):\n    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = lambda *_: True\n    __hash__ = None\n"
@@ -535,6 +613,50 @@ def test_neither_the_letter_nor_the_length_gives_a_choice_away():
     assert sum(longest) <= len(longest) / 3
 
 
+def prompt_of(exercise):
+    return cells_of(HOME[exercise])[f"{exercise}_prompt"].source
+
+
+def test_the_wording_of_the_options_gives_nothing_away():
+    assert "always" not in prompt_of("delhi")
+    assert Counter(re.findall(r"It is (higher|lower)", prompt_of("sms_paradox"))) == {"higher": 2, "lower": 2}
+    assert "word model" not in prompt_of("recommendation").partition("**b.**")[2]
+    assert len(re.findall("being sure|safe", prompt_of("recommendation"))) == 4
+
+
+@pytest.mark.parametrize("exercise", sorted(HOME.keys() - FUNCTIONS))
+def test_a_form_asks_for_the_places_that_its_prompt_asks_for(exercise):
+    forms = [answer.form() for answer in solved(HOME[exercise]).exercises[exercise].answers]
+    asked = re.findall(r"(\d) decimal places", prompt_of(exercise))
+    assert {form["places"] for form in forms if "places" in form} == set(map(int, asked))
+
+
+@pytest.mark.parametrize(
+    ("exercise", "said"),
+    [
+        ("confusion_counts", "unpacking"),
+        ("error_metrics", "unpack"),
+        ("accuracy_of", "a fraction from 0 to 1"),
+        ("error_rate_of", "is None:"),
+        ("q3", "does not test your example"),
+        ("disagreement", "does not test your example"),
+        ("disagreement", "no error may be 0"),
+        ("comparison", "Keep your threshold"),
+    ],
+)
+def test_a_prompt_says_what_a_beginner_needs_there(exercise, said):
+    assert said in prompt_of(exercise)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_real_and_miss_have_one_meaning_each(name):
+    texts = [cell.source for cell in cells_of(name).values() if not is_test(cell)]
+    texts += [f"{m.label} {m.hint}" for exercise in solved(name).exercises.values() for m in mistakes_of(exercise)]
+    text = "\n".join(texts)
+    assert not re.findall(r"\breal (?:spam|result|score|data|text|year|temp|cost|forecast|\d)|really", text)
+    assert name != "regression" or not re.findall(r"\bmiss(?:es|ed)?\b", text)
+
+
 def test_every_link_names_a_heading_in_a_chapter():
     links = {each.read for exercise in all_exercises() for each in [exercise, *mistakes_of(exercise)]} - {""}
     for link in links:
@@ -549,6 +671,7 @@ def test_a_master_is_tidy(name):
     cells = cells_of(name)
     assert not any(cell.get("outputs") for cell in cells.values())
     assert f"There are {sum(points_of(name).values())} points." in cells["intro"].source
+    assert "the check uses your older answer" in cells["intro"].source
     for number, (exercise, points) in enumerate(points_of(name).items(), 1):
         assert re.match(rf"## {number}\. .* \({points} points\)\n", cells[f"{exercise}_prompt"].source)
     (data,) = (SHIPPED / "source" / name).glob("*.csv")

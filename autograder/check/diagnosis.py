@@ -38,8 +38,12 @@ GENERAL = {
     "step may need, so round only when you show it to a person. Where does your function round?",
     "builds on an earlier mistake": "`{name}` uses `{earlier}`, which is not right yet. "
     "Fix `{earlier}` first, run its cell, then check this one again.",
-    "bad input not refused": "This input is bad, so your function should stop with {error} and give "
-    "back nothing. Which word stops a function with an error?",
+    "bad input not refused": "This input is bad, so your function should stop with {error}. "
+    "Does it have a `raise` line? If it does, is the condition above that line true for this input?",
+    "None written as text": "You gave back text. Python's own `None`, which means “no value”, is not text: "
+    "remove the quotes.",
+    "missing import": "Python does not know `{unknown}` until you import it. Put the line `{line}` "
+    "at the top of your cell, and run the cell again.",
     "built-in name replaced": "Your notebook gives the name `{shadowed}` a new value, so Python's own "
     "`{shadowed}()` no longer works. Choose another name, then restart the kernel and run all cells.",
     "stops with an error": "Your function stopped with an error. {advice}",
@@ -56,6 +60,14 @@ ADVICE = {
     "ValueError": "If it comes from your own `raise`, is this input really bad? "
     "If it comes from a square root, how did the number under it get below 0?",
     "RecursionError": "Your function calls itself again and again. Did you mean to call another one?",
+}
+IMPORTS = {
+    "math": "import math",
+    "sqrt": "from math import sqrt",
+    "np": "import numpy as np",
+    "numpy": "import numpy",
+    "statistics": "import statistics",
+    "Counter": "from collections import Counter",
 }
 PATTERNS: dict[str, Callable[[Any, Any], bool]] = {
     "results in another order": in_any_order,
@@ -111,10 +123,16 @@ def diagnose(name: str, exercise: dict[str, Any], namespace: dict[str, Any]) -> 
     if first.error:
         if shadowed := _shadowed_builtin(first.error, namespace):
             return general("built-in name replaced", seen, shadowed=shadowed)
+        if isinstance(first.error, NameError) and (unknown := first.error.name) in IMPORTS:
+            return general("missing import", seen, unknown=unknown, line=IMPORTS[unknown])
+        if mistake := _same_first_error(exercise["mistakes"], got, wrong[0]):
+            return named(mistake)
         advice = ADVICE.get(raised(first.outcome) or "", "Try this call in a new cell to see where.")
         return general("stops with an error", seen, advice=advice)
     if raised(right[wrong[0]]):
         return general("bad input not refused", seen, error=describe(right[wrong[0]]))
+    if "None" in values_in(first.outcome):
+        return general("None written as text", seen)
     if _shape(first.outcome) != _shape(right[wrong[0]]):
         return general("wrong shape of result", seen, shape=_shape(right[wrong[0]]) + " for this input")
     if all(same(outcome, got[0]) for outcome in got):
@@ -156,6 +174,11 @@ def _known_mistake(mistakes: list[dict[str, Any]], got: list[Any], wrong: list[i
         return None  # too many different bugs raise the same error everywhere
     fitting = [m for m in mistakes if all(same(got[index], m["gives"][index]) for index in wrong)]
     return max(fitting, key=lambda mistake: sum(map(same, got, mistake["gives"])), default=None)
+
+
+def _same_first_error(mistakes: list[dict[str, Any]], got: list[Any], first: int) -> dict[str, Any] | None:
+    """A mistake that also gets through the simpler cases, and then stops on this one with the same error."""
+    return next((m for m in mistakes if first and same(got[: first + 1], m["gives"][: first + 1])), None)
 
 
 def _one_of_several(mistakes: list[dict[str, Any]], got: list[Any], right: list[Any], first: int) -> Any:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from .hints import NOT_ATTEMPTED, Hint
-from .outcomes import as_outcome, is_number
+from .outcomes import as_outcome, is_number, same
 
 NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|\.\d+))(?: ?/ ?([1-9]\d*))? ?(%|per ?cent|°? ?c|°|degrees?(?: c)?)?")
 LETTER = re.compile(r"(?:option )?[(\[]?([a-z])[)\].:]?")
@@ -42,7 +42,7 @@ def form_hints(forms: dict[str, dict[str, Any]], typed: dict[str, Any]) -> list[
     """A hint for each answer that cannot be read, and one for all that are missing."""
     blank = [name for name in forms if typed[name] is ... or typed[name] is None]
     hints = [
-        Hint("answer cannot be read", f"`{name}` should be {_wanted(form)}.")
+        Hint("answer cannot be read", _why_unreadable(name, typed[name], form))
         for name, form in forms.items()
         if name not in blank and read_answer(typed[name], form) is None
     ]
@@ -51,6 +51,17 @@ def form_hints(forms: dict[str, dict[str, Any]], typed: dict[str, Any]) -> list[
         quotes = " A letter needs quotes." if any(forms[name]["kind"] == "choice" for name in blank) else ""
         hints.append(Hint(NOT_ATTEMPTED, f"No answer yet for {names}. Replace each `...` and run that cell.{quotes}"))
     return hints
+
+
+def _why_unreadable(name: str, value: Any, form: dict[str, Any]) -> str:
+    if callable(value):
+        return f"`{name}` holds a function, not its result. To call a function, put its inputs in brackets after it."
+    items = as_outcome(value)
+    if form["kind"] in ("number", "share") and isinstance(items, list) and len(items) > 1:
+        has_decimal_comma = isinstance(value, tuple) and [type(item) for item in items] == [int, int]  # 2,33
+        if not has_decimal_comma:
+            return f"`{name}` holds {len(items)} values, but should be one number. Which of them do you need?"
+    return f"`{name}` should be {_wanted(form)}."
 
 
 def _wanted(form: dict[str, Any]) -> str:
@@ -62,13 +73,38 @@ def _wanted(form: dict[str, Any]) -> str:
     }[form["kind"]]
 
 
+def broken_rule(name: str, answer: Any, form: dict[str, Any]) -> Hint | None:
+    """A hint for an answer that can be read, but that the prompt rules out."""
+    if "candidates" in form and not any(same(answer, candidate) for candidate in form["candidates"]):
+        return Hint("not one of the candidates", f"`{name}` must be one of {as_read(form['candidates'])}.")
+    if form.get("not_negative") and answer < 0:
+        return Hint("negative answer", f"`{name}` cannot be negative. Where does your minus sign come from?")
+    return None
+
+
+def _reminder(forms: dict[str, dict[str, Any]], answers: dict[str, Any]) -> str:
+    """About decimal places. It goes by the digits alone, so a right answer such as 3 gets it too."""
+    short = [
+        f"`{name}` ({form['places']} asked for)"
+        for name, form in forms.items()
+        if form.get("places") and abs(answers[name] - round(answers[name], form["places"] - 1)) < 1e-12
+    ]
+    if not short:
+        return ""
+    return f" Few decimal places in {', '.join(short)}. That is fine if the missing digits are zeros."
+
+
 def check_form(forms: dict[str, dict[str, Any]], namespace: dict[str, Any]) -> Hint:
     typed = {name: namespace.get(name) for name in forms}
     if hints := form_hints(forms, typed):
         return hints[0]
-    readings = [f"{name} = {as_read(read_answer(typed[name], form))}" for name, form in forms.items()]
+    answers = {name: read_answer(typed[name], form) for name, form in forms.items()}
+    readings = {name: f"{name} = {as_read(answer)}" for name, answer in answers.items()}
+    for name, form in forms.items():
+        if hint := broken_rule(name, answers[name], form):
+            return hint._replace(seen=readings[name])
     text = "This check does not say if they are right. Your feedback will, after you hand in."
-    return Hint("", text, seen="\n".join(readings), passed=True)
+    return Hint("", text + _reminder(forms, answers), seen="\n".join(readings.values()), passed=True)
 
 
 def as_read(answer: Any) -> str:

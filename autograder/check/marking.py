@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
 
-from .forms import as_read, form_hints, read_answer
+from .forms import as_read, broken_rule, form_hints, read_answer
 from .hints import Hint
 from .outcomes import as_outcome, call, is_number, names_in, raised, same
 from .outcomes import in_any_order as in_any_order
@@ -133,7 +133,9 @@ class Number:
     """One answer to a question. `right` and a mistake's `answer` may be functions of the other answers.
 
     `carried` works the answer out from the student's own functions or answers, so that one bug is charged
-    once. `only_if` withholds the points where the student's own example makes the answer trivial."""
+    once. `only_if` withholds the points where the student's own example makes the answer trivial.
+
+    `places`, `exact`, `candidates` and `not_negative` repeat what the prompt says, so students get them."""
 
     kind: ClassVar[str] = "number"
     name: str
@@ -141,12 +143,21 @@ class Number:
     right: Any = None
     points: float = 0
     places: int = 2
+    exact: bool = False  # such as a count, for which the prompt asks for no decimal places
+    candidates: Sequence[float] = ()
+    not_negative: bool = False
     carried: Callable[..., Any] | None = None
     only_if: Callable[..., bool] | bool = True
     mistakes: Sequence[Mistake] = ()
 
     def form(self) -> dict[str, Any]:
-        return {"kind": self.kind}
+        is_rounded = self.right is not None and not (self.exact or self.candidates)
+        rules = {
+            "places": self.places if is_rounded else 0,
+            "candidates": as_outcome(self.candidates),
+            "not_negative": self.not_negative,
+        }
+        return {"kind": self.kind} | {key: rule for key, rule in rules.items() if rule}
 
     def matches(self, answer: Any, target: Any, answers: Namespace) -> bool:
         target = as_outcome(worked_out(target, answers))
@@ -169,6 +180,8 @@ class Number:
         for mistake in self.mistakes:
             if self.matches(answer, mistake.answer, answers):
                 return mistake
+        if broken := broken_rule(self.name, answer, self.form()):
+            return Mistake(broken.label, broken.text)
         right = as_outcome(worked_out(self.right, answers))
         if is_number(right) and answer and is_number(answer) and abs(answer - right) < 5 * 10**-self.places:
             hint = f"`{self.name}` is close. Did you round only at the end, to {self.places} decimal places?"
