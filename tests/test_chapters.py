@@ -1,5 +1,6 @@
 """The chapters: they run, their stored outputs are current, and they say what the course promises."""
 
+import ast
 import base64
 import io
 import os
@@ -85,9 +86,7 @@ RESULTS = {
     ],
     "06-thresholds-and-costs": ["tie: 22.5", "15 | 51 | 13 | 64 | 523", "precision: 90 / 1080 = 0.083"],
     "07-choosing-a-metric": [
-        "train: TP 360, FN 0, FP 0, TN 2,504",
-        "test: TP 185, FN 13, FP 4, TN 1,184",
-        "test accuracy: 0.988",
+        "train accuracy: 1.000\ntest accuracy: 0.988",
         "precision: 0.6\nrecall:    0.75\nF1:        0.667",
         "MAE:  1.8\nMSE:  5.0\nRMSE: 2.236",
         "0.0 with UndefinedMetricWarning",
@@ -185,7 +184,8 @@ def test_headings_and_links(name):
     prose = "\n".join(sources(name, "markdown"))
     assert set(HEADINGS[name]) <= set(re.findall(r"^## (.+)$", prose, flags=re.MULTILINE))
     links = re.findall(r"\]\((?!https:)(.+?)\)", prose)
-    assert all((NOTEBOOKS / link).is_file() for link in links)
+    anchors = {"#" + heading.replace(" ", "-") for heading in re.findall(r"^## (.+)$", prose, flags=re.MULTILINE)}
+    assert all(link in anchors or (NOTEBOOKS / link).is_file() for link in links)
     for following in list(HEADINGS)[int(name[:2]) + 1 :][:1]:
         assert f"{following}.ipynb" in links
     if "data.delhi()" in "".join(sources(name, "code")):
@@ -199,6 +199,23 @@ def test_cells_are_short(name):
         assert max(map(len, code.splitlines())) <= 100, code  # a small laptop cuts off longer lines
     for prose in sources(name, "markdown"):
         assert len(re.sub(r"^\|.*", "", prose, flags=re.MULTILINE).split()) <= 150, prose
+
+
+@each_chapter
+def test_the_sections_that_assignments_need_are_not_optional(name):
+    main_part = "\n".join(sources(name, "markdown")).partition("# Going further (optional)")[0]
+    assert [heading for heading in HEADINGS[name] if f"## {heading}\n" not in main_part] == []
+
+
+@each_chapter
+def test_code_avoids_short_forms_that_the_start_page_does_not_teach(name):
+    for code in sources(name, "code"):
+        assert not any(isinstance(node, ast.DictComp | ast.SetComp | ast.IfExp) for node in ast.walk(ast.parse(code)))
+
+
+def test_the_chapters_leave_the_audit_its_results():
+    assert not re.search(r"\b198\b|TP 185", shown(stored("07-choosing-a-metric").cells))
+    assert "word_model" not in "".join(sources("06-thresholds-and-costs", "code"))
 
 
 @each_chapter
@@ -219,7 +236,7 @@ def test_the_course_has_its_figures_interactives_and_questions():
 
 def test_nothing_can_be_handed_in_as_an_answer():
     code = "\n".join(cell for name in HEADINGS for cell in sources(name, "code"))
-    assert re.findall(r"\bdef (\w+)|\blambda\b", code) == ["price_each"]
+    assert re.findall(r"\bdef (\w+)|\blambda\b", code) == ["hours_and_minutes", "first_letter", "price_each"]
     kit = [file.read_text(encoding="utf-8") for file in NOTEBOOKS.glob("coursekit/**/*.py")]
     assert not re.search(rf"\b({GRADED})\b", "\n".join([code, *kit]))
 

@@ -20,6 +20,7 @@ from coursekit.outcomes import OUTCOMES
 
 BANKS = [quiz.load(chapter) for chapter in range(8)]
 QUESTIONS = [question for predictions, practice in BANKS for question in [*predictions.values(), *practice]]
+QUESTIONS += [question for chapter in range(8) for question in quiz.load(chapter, "further")[1]]
 quick = settings(max_examples=12, derandomize=True, deadline=None, database=None)
 
 
@@ -80,7 +81,7 @@ def test_a_drill_has_exactly_one_option_with_the_right_value(seed):
                 "got through": fn,
                 "real emails": fp,
                 "caught": tp,
-                "really spam": tp + fn,
+                "actually spam": tp + fn,
                 "many emails were flagged": tp + fp,
                 "mistakes": fn + fp,
                 "precision": tp / (tp + fp),

@@ -26,7 +26,7 @@ TOPICS = {
         Reading("How many spam emails got through?", "{fn}", "spam that was not flagged: the false negatives"),
         Reading("How many real emails were flagged?", "{fp}", "real mail in the spam folder: the false positives"),
         Reading("How many spam emails were caught?", "{tp}", "spam that was flagged: the true positives"),
-        Reading("How many emails are really spam?", "{tp} + {fn}", "all the spam, caught or missed: the top row"),
+        Reading("How many emails are actually spam?", "{tp} + {fn}", "all the spam, caught or missed: the top row"),
         Reading("How many emails were flagged?", "{tp} + {fp}", "every flag, right or wrong: the left column"),
         Reading("How many mistakes were made?", "{fn} + {fp}", "the misses and the false alarms together"),
     ],

@@ -62,11 +62,11 @@ def _question(entry: dict) -> Question:
     return Question(entry["question"], options)
 
 
-def load(chapter: int) -> tuple[dict[str, Question], list[Question]]:
-    """A chapter's predictions by name, and its practice questions."""
+def load(chapter: int, part: str = "practice") -> tuple[dict[str, Question], list[Question]]:
+    """A chapter's predictions by name, and the practice questions of one part."""
     bank = tomllib.loads((FOLDER / f"{chapter:02}.toml").read_text(encoding="utf-8"))
     predictions = {name: _question(entry) for name, entry in bank["predict"].items()}
-    return predictions, [_question(entry) for entry in bank.get("practice", [])]
+    return predictions, [_question(entry) for entry in bank.get(part, [])]
 
 
 def ask(chapter: int, name: str) -> Quiz:
@@ -74,6 +74,6 @@ def ask(chapter: int, name: str) -> Quiz:
     return Quiz({"Predict.": load(chapter)[0][name]})
 
 
-def practice(chapter: int) -> Quiz:
-    """The questions at the end of a chapter."""
-    return Quiz({f"{n}.": question for n, question in enumerate(load(chapter)[1], start=1)})
+def practice(chapter: int, part: str = "practice") -> Quiz:
+    """The questions on a chapter's main part, or with "further", on its optional part."""
+    return Quiz({f"{n}.": question for n, question in enumerate(load(chapter, part)[1], start=1)})

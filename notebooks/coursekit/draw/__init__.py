@@ -1,6 +1,6 @@
 """Every figure in the course. Each function returns a Picture, which shows itself in a notebook."""
 
-from .charts import bars, curves, histogram, lines, shares
+from .charts import bars, curves, histogram, lines
 from .diagrams import base_rate_tree, course_map, metric_guide, names, zipped
 from .dots import buckets, inbox, label_grid, scores, sorted_inbox
 from .forecasts import error_bars, error_lengths, error_squares, forecast, temperatures
@@ -29,7 +29,6 @@ __all__ = [
     "names",
     "overlap",
     "scores",
-    "shares",
     "sorted_inbox",
     "temperatures",
     "two_means",

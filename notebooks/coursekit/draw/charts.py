@@ -50,22 +50,6 @@ def bars(title: str, series: Mapping[str, Mapping[str, float]], mark: Mark | Non
     return Picture(figure, f"Bars of {'; '.join(listed)}.{marked}")
 
 
-def shares(title: str, groups: Mapping[str, tuple[int, int]]) -> Picture:
-    """One bar for each group of (spam, total), with the share of spam filled in."""
-    figure, (ax,) = sheet(title, 1.2 + 0.45 * len(groups), left=1.1, right=0.35, bottom=0.35)
-    parts = [part / whole for part, whole in groups.values()]
-    words = [f"{part:,} of {whole:,} ({part / whole:.1%})" for part, whole in groups.values()]
-    ax.barh(list(groups), parts, 0.7, color=INK, label="spam")
-    ax.barh(list(groups), np.subtract(1, parts), 0.7, left=parts, color=PALE, label="real")
-    for row, (part, text) in enumerate(zip(parts, words, strict=True)):
-        ax.text(part + 0.015, row, text, va="center")
-    ax.set_xticks([0, 0.5, 1], ["0%", "50%", "100%"])
-    ax.set_xlim(0, 1)
-    ax.invert_yaxis()
-    legend(figure)
-    return Picture(figure, "Spam: " + "; ".join(map(", ".join, zip(groups, words, strict=True))) + ".")
-
-
 def lines(
     title: str, x: Numbers, series: Mapping[str, Numbers], axes: tuple[str, str], mark: Mark | None = None
 ) -> Picture:

@@ -86,7 +86,7 @@ def error_squares(title: str, errors: Numbers, mean_area: float | None = None) -
 
 
 def temperatures(title: str, dates: Sequence[str], actual: Numbers, forecasts: Mapping[str, Numbers]) -> Picture:
-    """Delhi's real temperatures, with any forecasts of them."""
+    """Delhi's actual temperatures, with any forecasts of them."""
     figure, (ax,) = sheet(title, bottom=0.6, right=0.4, top=0.75 if forecasts else 0.5)
     days = np.array(dates, dtype="datetime64[D]")
     short = len(days) < 100
