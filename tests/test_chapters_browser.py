@@ -33,5 +33,5 @@ def test_a_student_answers_a_question_moves_a_slider_and_drills(browser, tmp_pat
         first = drill.locator("img").get_attribute("alt")
         drill.get_by_role("button", name="New numbers").click()
         expect(drill.locator("img")).not_to_have_attribute("alt", first, timeout=WAIT)
-        drill.locator("details", has_text="Yes.").locator("summary").click()
-        expect(drill.get_by_text("Yes.")).to_be_visible()
+        drill.locator("details", has_text="Correct.").locator("summary").click()
+        expect(drill.get_by_text("Correct.")).to_be_visible()

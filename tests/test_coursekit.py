@@ -110,6 +110,8 @@ def test_a_slider_redraws_its_picture():
     assert "precision = 0 / 0 = undefined and recall = 0 / 40 = 0." in view.value
     caught.value, alarms.value = 2, 1
     assert "precision = 2 / 3 ≈ 0.667" in view.value
+    caught.value, alarms.value = 13, 3
+    assert "precision = 13 / 16 ≈ 0.813" in view.value
 
 
 def test_an_interactive_is_one_output_and_a_stored_one_has_no_widget(monkeypatch):

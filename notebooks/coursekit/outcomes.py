@@ -1,5 +1,6 @@
 """The four things that can happen to a yes-or-no prediction, and how each one looks."""
 
+import math
 from typing import NamedTuple
 
 
@@ -37,5 +38,5 @@ def fraction(part: float, whole: float) -> str:
     """Write a division out, such as "3 / 4 = 0.75"."""
     if not whole:
         return f"{part:,} / 0 = undefined"
-    rounded = round(part / whole, 3)
+    rounded = math.floor(1000 * part / whole + 0.5) / 1000  # halves go up, as they do at school
     return f"{part:,} / {whole:,} {'=' if rounded == part / whole else '≈'} {rounded:g}"

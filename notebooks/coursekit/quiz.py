@@ -22,7 +22,7 @@ class Option(NamedTuple):
     right: bool
 
     def to_html(self, letter: str) -> str:
-        verdict, colour = ("✓ Yes.", GREEN) if self.right else ("✗ Not quite.", PURPLE)
+        verdict, colour = ("✓ Correct.", GREEN) if self.right else ("✗ Not quite.", PURPLE)
         return (
             f'<details style="{FRAME}"><summary style="cursor:pointer;padding:6px 10px">'
             f"<b>{letter}.</b> {html.escape(self.text)}</summary>"

@@ -51,13 +51,19 @@ def bars(title: str, series: Mapping[str, Mapping[str, float]], mark: Mark | Non
 
 
 def lines(
-    title: str, x: Numbers, series: Mapping[str, Numbers], axes: tuple[str, str], mark: Mark | None = None
+    title: str,
+    x: Numbers,
+    series: Mapping[str, Numbers],
+    axes: tuple[str, str],
+    mark: Mark | None = None,
+    *,
+    steps: bool = False,
 ) -> Picture:
-    """Lines over the same x. `axes` names x and y."""
+    """Lines over the same x. `axes` names x and y. With `steps`, each y holds from just after the x before it."""
     figure, (ax,) = sheet(title, left=0.8)
     told = []
     for (name, y), (colour, dash) in zip(series.items(), cycle(SERIES)):
-        ax.plot(x, y, color=colour, linestyle=dash, label=name)
+        ax.plot(x, y, color=colour, linestyle=dash, drawstyle="steps-pre" if steps else "default", label=name)
         first, last, low, high = (written(value) for value in (y[0], y[-1], min(y), max(y)))
         told.append(f"{name} goes from {first} to {last} (lowest {low}, highest {high})")
     ax.set(xlabel=axes[0], ylabel=axes[1])
