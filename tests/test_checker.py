@@ -11,8 +11,8 @@ import pytest
 
 from autograder import check as checker
 from autograder.check import marking
-from autograder.check.diagnosis import GENERAL
 from autograder.check.forms import check_form, read_answer
+from autograder.check.general import GENERAL
 from autograder.check.hints import Hint
 
 PRACTICE = {
@@ -36,6 +36,7 @@ DIAGNOSES = [
     ("function replaced by a value", RIGHT + "shares = shares(1, 2)"),
     ("wrong number of parameters", "def shares(a): pass"),
     ("endless loop", HEAD + "while True:\n        try: a += 1\n        except Exception: pass"),
+    ("endless loop", HEAD + "while True: pass"),
     ("prints instead of returning", HEAD + "print(a / (a + b), b / (a + b))"),
     ("prints instead of returning", HEAD + "if a + b == 0: return 0\n    print(a / (a + b), b / (a + b))"),
     ("returns nothing", HEAD + "a / (a + b)"),

@@ -21,7 +21,8 @@ from teaching import answer_cell, given_cell, master_cell
 
 from autograder import check as checker
 from autograder.check import marking
-from autograder.check.diagnosis import GENERAL
+from autograder.check.general import GENERAL
+from autograder.check.outcomes import call
 from autograder.grading.judges import grade_all
 from autograder.intake.submission import Submission
 from autograder.template import SHIPPED
@@ -215,8 +216,8 @@ def test_the_examples_in_a_prompt_are_true(exercise):
         (f"{exercise}(example_actual, example_predicted)", want) for want in re.findall("result is `(.*?)`", prompt)
     ]
     assert examples or exercise == "checked_error_metrics"
-    for call, want in examples:
-        assert eval(call, solved(name).names) == pytest.approx(ast.literal_eval(want.replace("...", "")), abs=0.001)
+    for shown, want in examples:
+        assert eval(shown, solved(name).names) == pytest.approx(ast.literal_eval(want.replace("...", "")), abs=0.001)
 
 
 # Right answers, however they are written
@@ -534,7 +535,7 @@ def test_junk_earns_nothing(name, junk):
 @pytest.mark.parametrize("otherwise", ["None", "0", "arguments[0]", "len(str(arguments))", "int('raises ValueError')"])
 def test_a_table_of_the_practice_answers_earns_nothing(exercise, otherwise):
     marked = solved(HOME[exercise]).exercises[exercise]
-    table = {repr(tuple(case)): marking.call(marked.right, case).outcome for case in marked.practice}
+    table = {repr(tuple(case)): call(marked.right, case).outcome for case in marked.practice}
     source = f"def {exercise}(*arguments): return table[repr(arguments)] if repr(arguments) in table else {otherwise}"
     names = {"table": table}
     exec(source, names)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from ..assignment import Exercise
-from ..check.diagnosis import GENERAL
+from ..check.general import GENERAL
 from ..check.hints import NOT_ATTEMPTED, Hint
 from ..gradebook.standings import Standing
 

@@ -1,0 +1,104 @@
+"""Marking an exercise that asks for a function."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, ClassVar
+
+from .forms import read_answer
+from .hints import Hint
+from .outcomes import call, raised, same
+from .scores import Mistake, Namespace, Score, parameters_needed
+
+Case = Sequence[Any]  # the arguments of one call
+MARKED = "_marked_functions"  # where earlier exercises stand in the namespace, for carrying errors forward
+
+
+def roughly(got: Any, want: Any) -> bool:
+    """For a Test that forgives rounding, so that another Test can charge for it once."""
+    return same(got, want, within=0.051)
+
+
+def roughly_as_share(got: Any, want: Any) -> bool:
+    """Also forgives a percentage, and a number given as text."""
+    return got is None if want is None else roughly(read_answer(got, {"kind": "share"}), want)
+
+
+@dataclass
+class Test:
+    """Earns its points if `passes(got, want)` holds on each of its cases.
+
+    A `passes` with a third parameter also gets the case."""
+
+    __test__: ClassVar[bool] = False  # not for pytest
+    description: str
+    points: float
+    cases: Sequence[Case]
+    passes: Callable[..., Any] = same
+
+    def holds(self, got: Any, want: Any, case: Case) -> bool:
+        needed = parameters_needed(self.passes)
+        try:
+            return bool(self.passes(*(got, want, case)[: len(needed)]))
+        except (TypeError, ValueError, LookupError, ArithmeticError):
+            return False  # a result of the wrong shape
+
+
+@dataclass
+class Function:
+    """An exercise that asks for a function. `practice` is public, simplest first; the tests are hidden."""
+
+    name: str
+    _: KW_ONLY
+    read: str
+    right: Callable[..., Any]
+    practice: Sequence[Case]
+    tests: Sequence[Test]
+    mistakes: Sequence[Mistake] = ()
+
+    def mark(self, namespace: Namespace) -> Score:
+        marked = namespace.setdefault(MARKED, {})
+        flawed = [other for other, is_right in marked.values() if not is_right and other.name != self.name]
+        want, got = self._outcomes(self.right), self._outcomes(namespace.get(self.name))
+        failed = self._failed_tests(got, want)
+        marked[self.name] = (self, not failed)
+        # One bug is charged once: try again with the earlier exercises mended, then with all but one.
+        for kept in [None, *flawed]:
+            mended = [earlier for earlier in flawed if earlier is not kept]
+            if not failed or not mended:
+                break
+            again = self._outcomes_with(mended, namespace)
+            if kept is None and again == got:
+                break  # it uses none of them
+            failed = min(failed, self._failed_tests(again, want), key=_points)
+        hints = [Hint("", f"This test did not pass: {test.description}.", self.read) for test in failed]
+        return Score(_points(self.tests) - _points(failed), hints)
+
+    def _outcomes(self, function: Any) -> dict[str, Any]:
+        cases = {repr(case): case for test in self.tests for case in test.cases}
+        return {key: call(function, case).outcome for key, case in cases.items()} if callable(function) else {}
+
+    def _outcomes_with(self, mended: list["Function"], namespace: Namespace) -> dict[str, Any]:
+        own = {earlier.name: namespace.get(earlier.name) for earlier in mended}
+        try:
+            for earlier in mended:
+                namespace[earlier.name] = earlier.right
+            return self._outcomes(namespace.get(self.name))
+        finally:
+            for name, function in own.items():
+                namespace[name] = function
+
+    def _failed_tests(self, got: dict[str, Any], want: dict[str, Any]) -> list[Test]:
+        unseen = want.keys() - map(repr, self.practice)
+        if not got or len({repr(got[key]) for key in unseen}) == 1 < len({repr(want[key]) for key in unseen}):
+            return list(self.tests)  # a constant, or a table of the practice answers, is right only by luck
+        if all(outcome is None or raised(outcome) for outcome in got.values()):
+            got = {key: outcome or {"other": "nothing"} for key, outcome in got.items()}  # None only by accident
+        return [t for t in self.tests if not all(t.holds(got[repr(c)], want[repr(c)], c) for c in t.cases)]
+
+    def is_attempted(self, namespace: Namespace) -> bool:
+        outcomes = [call(namespace.get(self.name, ...), case).outcome for case in self.practice]
+        return len({repr(outcome) for outcome in outcomes if not raised(outcome)}) > 1
+
+
+def _points(tests: Sequence[Test]) -> float:
+    return sum(test.points for test in tests)

@@ -1,0 +1,157 @@
+"""Marking an exercise that asks for numbers, letters or an example."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, ClassVar
+
+from .forms import as_read, broken_rule, form_hints, read_answer
+from .functions import MARKED
+from .hints import Hint
+from .outcomes import as_outcome, call, is_number, names_in
+from .scores import Mistake, Namespace, Score, parameters_needed
+
+
+@dataclass
+class Number:
+    """One answer to a question. `right` and a mistake's `answer` may be functions of the other answers.
+
+    `carried` works the answer out from the student's own functions or answers, so that one bug is charged
+    once. `only_if` withholds the points where the student's own example makes the answer trivial.
+
+    `places`, `exact`, `candidates` and `not_negative` repeat what the prompt says, so students get them."""
+
+    kind: ClassVar[str] = "number"
+    name: str
+    _: KW_ONLY
+    right: Any = None
+    points: float = 0
+    places: int = 2
+    exact: bool = False  # such as a count, for which the prompt asks for no decimal places
+    candidates: Sequence[float] = ()
+    not_negative: bool = False
+    carried: Callable[..., Any] | None = None
+    only_if: Callable[..., bool] | bool = True
+    mistakes: Sequence[Mistake] = ()
+
+    def form(self) -> dict[str, Any]:
+        is_rounded = self.right is not None and not (self.exact or self.candidates)
+        rules = {
+            "places": self.places if is_rounded else 0,
+            "candidates": as_outcome(self.candidates),
+            "not_negative": self.not_negative,
+        }
+        return {"kind": self.kind} | {key: rule for key, rule in rules.items() if rule}
+
+    def matches(self, answer: Any, target: Any, answers: Namespace) -> bool:
+        target = as_outcome(worked_out(target, answers))
+        if is_number(answer) and is_number(target):
+            return abs(answer - target) <= 0.5 * 10**-self.places + 1e-9
+        return answer == target
+
+    def carried_answer(self, namespace: Namespace, answers: Namespace) -> Any:
+        if self.carried is None:
+            return None
+        marked = namespace.get(MARKED, {})
+        used = [marked[name][0] for name in names_in(self.carried.__code__) if name in marked]
+        if used and all(is_right for _, is_right in marked.values()):
+            return None
+        if not all(function.is_attempted(namespace) for function in used):
+            return None
+        return read_answer(call(lambda: worked_out(self.carried, answers), ()).outcome, self.form())
+
+    def diagnose(self, answer: Any, answers: Namespace) -> Mistake:
+        for mistake in self.mistakes:
+            if self.matches(answer, mistake.answer, answers):
+                return mistake
+        if broken := broken_rule(self.name, answer, self.form()):
+            return Mistake(broken.label, broken.text)
+        right = as_outcome(worked_out(self.right, answers))
+        if is_number(right) and answer and is_number(answer) and abs(answer - right) < 5 * 10**-self.places:
+            hint = f"`{self.name}` is close. Did you round only at the end, to {self.places} decimal places?"
+            return Mistake("close, but not exact enough", hint)
+        return Mistake("wrong answer", f"`{self.name}` is not right. Work it out again, step by step.")
+
+
+class Share(Number):
+    """A number from 0 to 1, which may be typed as a percentage."""
+
+    kind = "share"
+
+
+@dataclass
+class Numbers(Number):
+    """A list of `count` numbers, in an example that the student builds."""
+
+    kind = "numbers"
+    count: int = field(kw_only=True)
+
+    def form(self) -> dict[str, Any]:
+        return {"kind": self.kind, "count": self.count}
+
+
+class Choice(Number):
+    """A letter. Every wrong option is one of its mistakes."""
+
+    kind = "choice"
+
+    def form(self) -> dict[str, Any]:
+        options = sorted([self.right, *(mistake.answer for mistake in self.mistakes)])
+        return {"kind": self.kind, "options": options}
+
+
+@dataclass
+class Rule:
+    """A condition on an example that the student builds. `holds` takes answers by their names.
+
+    It gives None, for no points and no hint, where another rule's hint says enough."""
+
+    points: float
+    holds: Callable[..., bool | None]
+    mistake: Mistake
+
+
+@dataclass
+class Question:
+    """An exercise that asks for values."""
+
+    name: str
+    _: KW_ONLY
+    read: str
+    answers: Sequence[Number]
+    rules: Sequence[Rule] = ()
+
+    def mark(self, namespace: Namespace) -> Score:
+        typed = {answer.name: namespace.get(answer.name) for answer in self.answers}
+        given = {answer.name: read_answer(typed[answer.name], answer.form()) for answer in self.answers}
+        unread = form_hints({answer.name: answer.form() for answer in self.answers}, typed)
+        points, hints = 0.0, [hint._replace(read=self.read) for hint in unread]
+        for answer in self.answers:
+            value = given[answer.name]
+            if value is None or answer.right is None:
+                continue  # unreadable, or a free part of an example, which the rules judge
+            is_right = answer.matches(value, answer.right, given)
+            if is_right or answer.matches(value, answer.carried_answer(namespace, given), given):
+                points += answer.points if worked_out(answer.only_if, given) else 0
+            else:
+                hints.append(self._hint(answer.diagnose(value, given), f"{answer.name} = {as_read(value)}"))
+        for rule in self.rules:
+            holds = worked_out(rule.holds, given)
+            if holds:
+                points += rule.points
+            elif holds is not None:
+                hints.append(self._hint(rule.mistake))
+        return Score(points, hints)
+
+    def _hint(self, mistake: Mistake, seen: str = "") -> Hint:
+        return Hint(mistake.label, mistake.hint, mistake.read or self.read, seen)
+
+
+def worked_out(value: Any, answers: Namespace) -> Any:
+    """`value`, or if it is a function of other answers its result; None if they do not allow one."""
+    if not callable(value):
+        return value
+    needed = [answers[name] for name in parameters_needed(value)]
+    try:
+        return None if None in needed else value(*needed)
+    except ArithmeticError:
+        return None
