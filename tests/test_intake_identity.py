@@ -1,5 +1,7 @@
 """Whose work it is: two with one name stay two, one student stays one, and a doubt is held."""
 
+from datetime import datetime
+
 import pytest
 from handing_in import KOLKATA, zipped
 from handing_in import desk as desk
@@ -7,6 +9,8 @@ from handing_in import empty_gradebook as empty_gradebook
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autograder.gradebook import open_gradebook
+from autograder.gradebook.deadlines import extend, read_deadline, set_deadline
 from autograder.intake.people import Person
 
 CLASS = "Name,ID,Email\nAnn Lee,00123,al@x.edu\nMary Ann Lee,00456,ml@x.edu\n"
@@ -198,6 +202,16 @@ def test_the_lms_sheet_joins_a_student_whom_a_nickname_had_split(desk):
     assert "not on the roster (1): royrobert" in "\n".join(intake.lines())
     desk.take(roster='Student,ID,SIS User ID,Section\n"Roy, Robert",1,555,A\n')
     assert desk.names() == {"royrobert-1": "Robert Roy"}
+
+
+def test_an_extension_follows_a_student_who_is_joined(desk):
+    desk.take(desk.zip({"royrobert_1_11_a.ipynb": desk.work()}), roster="Name,ID\nBob Roy,555\n")
+    with open_gradebook(desk.opened) as book:
+        set_deadline(book, desk.read["sums"], "2027-03-01 18:00", "UTC")
+        extend(book, desk.read["sums"], "Bob Roy", "3")
+    desk.take(roster='Student,ID,SIS User ID,Section\n"Roy, Robert",1,555,A\n')
+    with open_gradebook(desk.opened) as book:
+        assert read_deadline(book, desk.read["sums"]).extended == {"royrobert-1": datetime(2027, 3, 4, 18)}
 
 
 def test_a_rosters_row_numbers_are_not_canvas_ids(desk):

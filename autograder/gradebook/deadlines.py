@@ -74,6 +74,14 @@ def extend(book: api.Gradebook, assignment: Assignment, student: str, until_or_d
     apply_penalties(book, assignment)
 
 
+def move_extensions(book: api.Gradebook, double: str, student: str) -> None:
+    """For a student who stood in the gradebook twice. Where both have an extension, the student's own stands."""
+    table = tables.extensions
+    own = book.db.scalars(select(table.c.assignment).filter_by(student=student)).all()
+    book.db.execute(delete(table).where(table.c.student == double, table.c.assignment.in_(own)))
+    book.db.execute(update(table).filter_by(student=double).values(student=student))
+
+
 def time_zone(book: api.Gradebook, assignment: Assignment) -> ZoneInfo | None:
     name = book.db.scalar(select(tables.deadlines.c.zone).filter_by(assignment=assignment.name))
     return ZoneInfo(name) if name else None

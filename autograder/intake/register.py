@@ -8,6 +8,7 @@ from sqlalchemy import delete, insert, select
 
 from ..course import Course
 from ..gradebook import tables
+from ..gradebook.deadlines import move_extensions
 from .people import Person, could_be_one, loosely, slug, spellings, squashed
 
 LISTED = "listed"  # a student's mark of being on a roster or in an LMS, kept among their keys
@@ -29,7 +30,7 @@ class Register:
         self.by_name: dict[str, set[str]] = defaultdict(set)
         self._saved = {tuple(row) for row in book.db.execute(select(tables.identities))}
         self._learned: dict[str, dict[str, str]] = defaultdict(dict)  # for nbgrader's student table
-        self._merged: set[str] = set()
+        self._merged: dict[str, str] = {}  # each double, and the student that they turned out to be
         self._namesakes: Counter[str] = Counter()
 
         table = api.Student
@@ -189,11 +190,13 @@ class Register:
                 if kind != "folder":
                     self._add_key(student, kind, value)
         self._learned.pop(double, None)
-        self._merged.add(double)
+        self._merged[double] = student
 
     def save(self) -> None:
         db = self.book.db
         db.execute(delete(api.Student).where(api.Student.id.in_(self._merged)))
+        for double, student in self._merged.items():
+            move_extensions(self.book, double, student)
         rows = {row.id: row for row in db.scalars(select(api.Student))}
         for student, columns in self._learned.items():
             row = rows.get(student) or api.Student(id=student)
