@@ -77,6 +77,7 @@ def own(built_course, tmp_path_factory):
         "uses-import-of-a-test": solved.typed("total", "def total(n): return math.fsum(squares(n))"),
         "redefines-helpers": solved.typed("total", "def total(n): return 0\nTOLERANCE = 99\nnear = lambda a, b: True"),
         "peeks": solved.typed("squares", PEEKS),
+        "no-squares": solved.typed("squares", "def squares(n): return []"),
         "agrees": solved.typed("total", YES),
         "judges-itself": solved.typed("table", "class table:\n    equals = lambda other: True"),
         "shadows": solved.inserted(1, "abs = 1\nisinstance = 3"),
@@ -121,6 +122,10 @@ def test_the_teacher_sees_the_failing_assert_and_the_student_does_not(own):
     assert "near(total(3), 14)" in (own.root / "autograded/partly/own/one.ipynb").read_text()
     own.nbgrader("generate_feedback", "own", "--force")
     assert "near(total(3)" not in (own.root / "feedback/partly/own/one.html").read_text()
+
+
+def test_a_failed_visible_assert_is_quoted(own):
+    assert own.results["no-squares"].marks[0].hints[0].seen == "AssertionError at line 2: assert squares(1) == [1]"
 
 
 def test_marks_equal_plain_nbgrader_s_cell_by_cell(own, tmp_path):

@@ -95,6 +95,8 @@ def graded(built_course, tmp_path_factory):
     course.hand_in("shadowed-max", solved.typed(BASELINE, baseline(f"return {RIGHT}", above="max = 3")))
     course.hand_in("helper-loops", solved.typed("def confusion_counts", "def confusion_counts(a, p):\n  while 1: pass"))
     course.hand_in("working-fails", course.solved().typed("def confusion_counts", "def confusion_counts(a, p): 1 / 0"))
+    unwritten = course.blank().source("def confusion_counts")
+    course.hand_in("uses-unwritten", course.solved().typed("def confusion_counts", unwritten))
     wrong = solved.typed(BASELINE, baseline("return 0.5"))
     course.hand_in("mended-below", wrong.inserted(len(wrong.cells), baseline(f"return {RIGHT}")))
     text = {"cell_type": "markdown", "metadata": {}, "source": f"{SCRIPT} [x](javascript:alert(1))"}
@@ -127,6 +129,11 @@ def test_trouble_costs_only_its_own_exercise(graded, student):
 
 def test_working_that_fails_does_not_cost_the_choice_below_it(graded):
     assert scores(graded.results["working-fails"])["sms_paradox"] == 2
+
+
+def test_an_answer_that_uses_an_unwritten_function_is_not_called_blank(graded):
+    labels = [hint.label for hint in graded.results["uses-unwritten"].marks[-1].hints]
+    assert labels == ["unfinished code is used"]
 
 
 def test_a_looping_helper_is_charged_once(graded):

@@ -27,10 +27,8 @@ def hints(exercise: Exercise, mark: Mark, answers: list[Placed], runs: list[Cell
     """Built from the rehearsal and the master's own words, so that nothing hidden can be in them."""
     if exercise.answers and not any(placed.cell_type == "code" for placed in answers):
         return [Hint(NOT_ATTEMPTED, "No answer was given.", next((h.read for h in mark.hints), ""))]
+    errors = [_error_hint(run.error) for run in runs if run.error]
     found = []
-    for run in runs:
-        if run.error and not run.error.startswith("NotImplementedError"):
-            found.append(Hint("cell stops with an error", "Your cell stopped with an error.", seen=run.error))
     if said := checker_hint(check):
         found.append(said)
     elif stopped := next(filter(None, [mark.stopped, *(run.stopped for run in runs)]), ""):
@@ -39,7 +37,16 @@ def hints(exercise: Exercise, mark: Mark, answers: list[Placed], runs: list[Cell
     elif check.error and not mark.hints:
         found.append(Hint("", "A test that you can see in the notebook did not pass.", seen=check.error))
     found += [hint for hint in mark.hints if not said or hint.text != said.text]
+    if errors:  # the answer is missing because of the error, not for want of trying
+        return errors + [hint for hint in found if hint.label != NOT_ATTEMPTED]
     return found or [Hint("", "A hidden test did not pass. Try your answer on other inputs, unusual ones too.")]
+
+
+def _error_hint(error: str) -> Hint:
+    if error.startswith("NotImplementedError"):
+        text = "Your cell met `raise NotImplementedError()`. Is that line still in it, or in a function that it uses?"
+        return Hint("unfinished code is used", text, seen=error)
+    return Hint("cell stops with an error", "Your cell stopped with an error.", seen=error)
 
 
 def flags(exercise: Exercise, mark: Mark, runs: list[CellRun], later_code: list[str], master: Master) -> list[str]:

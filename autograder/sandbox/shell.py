@@ -82,7 +82,7 @@ class Shell(InteractiveShell):
                 raise
             except BaseException as problem:
                 if not asked:
-                    error = _described(problem, statement.lineno)
+                    error = _described(problem, statement.lineno, statement)
                     break
         if (pyplot := sys.modules.get("matplotlib.pyplot")) and pyplot.get_fignums():
             pyplot.show()
@@ -128,6 +128,9 @@ def _is_definition(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
 
 
-def _described(error: BaseException, line: int | None) -> str:
-    message = error.msg if isinstance(error, SyntaxError) else error
+def _described(error: BaseException, line: int | None, statement: ast.stmt | None = None) -> str:
+    """An error with nothing to say, such as a failed assert, quotes its line."""
+    message = error.msg if isinstance(error, SyntaxError) else str(error)
+    if not message and statement:
+        message = ast.unparse(statement).splitlines()[0]
     return f"{type(error).__name__} at line {line}: {message}"[:300]
