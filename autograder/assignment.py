@@ -13,6 +13,10 @@ NAME_CELL = "student"  # the grade id of the cell that holds student_name and st
 Notebook = dict[str, Any]  # in nbformat 4
 
 
+def squeezed(source: str) -> str:
+    return " ".join(source.split())
+
+
 class Role(Enum):
     TEXT = "text"
     GIVEN = "given"  # code that comes with the assignment
@@ -43,6 +47,11 @@ class Cell:
         """Graders pass over given cells with nbclient's tag for that, such as those that only draw."""
         is_skipped = self.role is Role.GIVEN and "skip-execution" in self.released["metadata"].get("tags", [])
         return self.is_code and not is_skipped
+
+    @cached_property
+    def wording(self) -> str:
+        """The released text, by which a copy that lost its metadata is known."""
+        return squeezed(self.released["source"])
 
     @property
     def is_locked(self) -> bool:

@@ -79,7 +79,8 @@ def _read_master(course: Course, path: Path) -> Master:
             release, _ = step(config=course.config, log=QUIET).preprocess(release, {})
     except Exception as error:
         cause = error.__context__ or error  # nbgrader's own message only says "failed to validate"
-        raise CourseError(f"{where} is broken: {str(cause).partition(chr(10))[0].rstrip('.')}.") from error
+        first_line = str(cause).partition("\n")[0]
+        raise CourseError(f"{where} is broken: {first_line.rstrip('.')}.") from error
     cells = []
     for number, (full, released) in enumerate(zip(notebook.cells, release.cells, strict=True), 1):
         place = f"{where}, cell {released.metadata.get('nbgrader', {}).get('grade_id', number)},"

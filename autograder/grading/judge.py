@@ -4,8 +4,6 @@ Each notebook runs twice. The rehearsal, with only the visible tests, gives all 
 shown. The marking, in a new worker, meets the hidden tests, and gives nothing but marks."""
 
 import contextlib
-import re
-import sys
 
 from ..assignment import Assignment, Master, Notebook, Role
 from ..errors import Held
@@ -17,6 +15,7 @@ from ..sandbox.standins import Bridge
 from ..sandbox.student import CellRun, Sandbox, Student
 from . import explain
 from .autograded import autograded_notebook
+from .libraries import libraries_of
 from .marks import Mark, mark
 from .namespace import Namespace, Plan
 from .repair import Placed, Repaired, repair
@@ -48,7 +47,7 @@ class Judge:
     ) -> None:
         repaired = repair(notebook, master)
         code = [placed for placed in repaired.cells if _runs(placed)]
-        modules, allowance = _libraries(code, files), Allowance(seconds, master.asked_names)
+        modules, allowance = libraries_of([p.source for p in code], files), Allowance(seconds, master.asked_names)
         with contextlib.closing(Student(self.sandbox, files, modules, allowance, displays=True)) as student:
             runs = _rehearse(code, student)
         with contextlib.closing(Student(self.sandbox, files, modules, allowance, displays=False)) as student:
@@ -109,17 +108,3 @@ def _mark(code: list[Placed], student: Student, plan: Plan) -> dict[str, Mark]:
 def _runs(placed: Placed) -> bool:
     is_skipped = placed.master and not placed.master.is_run and placed.source == placed.master.source
     return placed.cell_type == "code" and placed.runs and not is_skipped
-
-
-def _libraries(code: list[Placed], files: dict[str, bytes]) -> list[str]:
-    """The installed libraries that the notebook imports. They are loaded before its clock starts."""
-    modules = set()
-    helpers = [content.decode(errors="replace") for name, content in files.items() if name.endswith(".py")]
-    source = "\n".join([*(placed.source for placed in code), *helpers])
-    for package, names in re.findall(r"^[ \t]*(?:from +([\w.]+) +)?import +([\w., ]+)", source, re.MULTILINE):
-        for name in (part.split()[0] for part in names.split(",") if part.strip()):
-            modules |= {package, f"{package}.{name}"} if package else {name}
-    if "%matplotlib" in source or "matplotlib" in modules:
-        modules.add("matplotlib.pyplot")
-    own = {"", *sys.stdlib_module_names, *(re.split("[/.]", name)[0] for name in files)}
-    return sorted(name for name in modules if name.partition(".")[0] not in own)[:100]

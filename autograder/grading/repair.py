@@ -7,8 +7,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..assignment import Cell, Master, Notebook, Role
-from ..intake.notebooks import defined_names, squeezed
+from ..assignment import Cell, Master, Notebook, Role, squeezed
+from ..intake.notebooks import defined_names
 
 
 @dataclass(eq=False)
@@ -75,7 +75,7 @@ class _Repair:
         by_id = {cell.released["id"]: index for index, cell in enumerate(self.master.cells)}
         by_text = defaultdict(list)
         for index, cell in enumerate(self.master.cells):
-            by_text[squeezed(cell.released["source"])].append(index)
+            by_text[cell.wording].append(index)
         labelled = [by_grade_id.get(cell["grade_id"], by_id.get(cell["id"])) for cell in notebook["cells"]]
         taken, copies, last = set(labelled), defaultdict(list), -1
         for placed, found in zip(self.cells, labelled, strict=True):
@@ -176,7 +176,7 @@ class _Repair:
 
 
 def _is_untouched(placed: Placed, cell: Cell) -> bool:
-    return squeezed(placed.source) in ("", squeezed(cell.released["source"]))
+    return squeezed(placed.source) in ("", cell.wording)
 
 
 def _holds_own_work(placed: Placed, cell: Cell, is_only_copy: bool) -> bool:
@@ -185,4 +185,4 @@ def _holds_own_work(placed: Placed, cell: Cell, is_only_copy: bool) -> bool:
         return False
     if cell.role is Role.TEST:
         return bool(defined_names(placed.source) or re.search(r"\bimport\b", placed.source))
-    return cell.is_code or not is_only_copy or squeezed(cell.released["source"]) in squeezed(placed.source)
+    return cell.is_code or not is_only_copy or cell.wording in squeezed(placed.source)

@@ -7,7 +7,7 @@ from typing import Any
 
 import nbformat
 
-from ..assignment import NAME_CELL, Assignment, Master, Notebook
+from ..assignment import NAME_CELL, Assignment, Master, Notebook, Role, squeezed
 from ..errors import Held
 
 MOST_BYTES = 100 * 2**20
@@ -68,14 +68,10 @@ def _likeness(notebook: Notebook, master: Master) -> float:
 
     Grade ids prove nothing: every assignment has its `q1`."""
     sources = {squeezed(cell["source"]) for cell in notebook["cells"]}
-    by_text = sum(squeezed(cell.released["source"]) in sources for cell in master.cells) / len(master.cells)
+    by_text = sum(cell.wording in sources for cell in master.cells) / len(master.cells)
     defined = {name for cell in notebook["cells"] for name in defined_names(cell["source"])}
-    wanted = [c.names for c in master.cells if c.key in master.solution() and c.names and c.grade_id != NAME_CELL]
+    wanted = [c.names for c in master.cells if c.role is Role.ANSWER and c.names and c.grade_id != NAME_CELL]
     return max(by_text, sum(bool(names & defined) for names in wanted) / max(1, len(wanted)))
-
-
-def squeezed(source: str) -> str:
-    return " ".join(source.split())
 
 
 def defined_names(source: str) -> set[str]:

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from dateutil import parser, tz
 
-from ..assignment import Assignment, Master, Notebook
+from ..assignment import Assignment, Master, Notebook, squeezed
 from ..errors import Held
-from .notebooks import master_of, read_notebook, squeezed
+from .notebooks import master_of, read_notebook
 
 MOST_FILES = 1000
 MOST_BYTES = 200 * 2**20
@@ -111,7 +111,7 @@ def _work_in(notebook: Notebook) -> tuple[str, ...]:
 
 
 def _is_blank(notebook: Notebook, master: Master) -> bool:
-    return set(map(squeezed, _work_in(notebook))) <= set(map(squeezed, _work_in(master.released())))
+    return {cell.wording for cell in master.cells}.issuperset(map(squeezed, _work_in(notebook)))
 
 
 def time_handed_in(submission: Submission) -> datetime | None:

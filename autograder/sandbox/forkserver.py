@@ -12,6 +12,7 @@ from pathlib import Path
 from .shell import start_shell
 from .worker import import_libraries, work
 
+SMALL_MODULES = ["csv", "fractions", "gzip", "html", "statistics"]  # or most workers would each import them
 # Slow to import, and safe to import here, outside the sandbox: each with the packages that need it.
 LIBRARIES = {
     "matplotlib.pyplot": {"matplotlib", "pylab", "pandas", "seaborn"},  # inside, it would rebuild its font cache
@@ -32,6 +33,7 @@ def main() -> None:
         return
     import numpy.random
 
+    import_libraries(SMALL_MODULES)
     shell = start_shell(str(root))
     grader.send(b"{}")
     worker = None

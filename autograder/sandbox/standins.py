@@ -125,10 +125,10 @@ class StandIn:
             raise CannotCross(f"{name}() of a {self._kind} cannot cross from the sandbox")
         return self._bridge.ask("getattr", self, name)
 
-    def __getattribute__(self, name: str) -> Any:
-        if name == "__doc__":  # which every object has, so __getattr__ would not be asked
-            return self._bridge.ask("getattr", self, name)
-        return super().__getattribute__(name)
+    @property
+    def __doc__(self) -> Any:  # type: ignore[override]
+        """Every object has one, so __getattr__ would not be asked."""
+        return self._bridge.ask("getattr", self, "__doc__")
 
     def __iter__(self) -> Any:
         return self._bridge.ask("iter", self)
