@@ -2,15 +2,13 @@
 
 python benchmarks/grading.py [--assignment NAME] [--seed N]"""
 
-import argparse
 import copy
 import re
 import shutil
-import tempfile
 from pathlib import Path
 
 from nbgrader.api import Gradebook
-from timing import Timing, hand_in, make_class, timed
+from timing import Timing, hand_in, make_class, run_benchmark, timed
 
 from autograder.demo.students import SyntheticStudent
 from autograder.grading.judges import cores
@@ -84,9 +82,4 @@ def main(name: str, seed: int, root: Path) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--assignment", default="classification")
-    parser.add_argument("--seed", type=int, default=2027)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        main(options.assignment, options.seed, Path(scratch))
+    run_benchmark(main, __doc__, "classification")

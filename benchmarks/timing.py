@@ -1,11 +1,14 @@
 """What the benchmarks share: a synthetic class in a course folder, and a stopwatch on real commands."""
 
+import argparse
 import contextlib
 import os
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,3 +60,12 @@ def hand_in(folder: Path, name: str, students: list[SyntheticStudent], first: in
         path = folder / "submitted" / f"s{number:04}" / name / f"{name}.ipynb"
         path.parent.mkdir(parents=True)
         path.write_bytes(student.as_file())
+
+
+def run_benchmark(main: Callable[[str, int, Path], None], description: str, assignment: str) -> None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--assignment", default=assignment)
+    parser.add_argument("--seed", type=int, default=2027)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        main(options.assignment, options.seed, Path(scratch))
