@@ -174,3 +174,14 @@ def test_a_mark_changed_in_formgrader_reaches_the_export_and_the_pages(graded, b
         page.locator(".students").get_by_role("link", name="Asha").click()
         expect(page.locator(".score strong")).to_have_text(total)
         expect(page.locator(".comment")).to_have_text("Well put.")
+
+
+def test_formgrader_s_autograde_button_repairs_and_confines(graded, browser, formgrader):
+    peek = f"open({str(graded.root / 'gradebook.db')!r}, 'rb')"
+    graded.hand_in("zed", graded.solved().inserted(0, peek), file="Untitled (1).ipynb")
+    with watched(browser) as (page, _):
+        formgrader(page, "manage_submissions/classification")
+        page.locator("tr", has_text="zed").locator(".autograde a").click()
+        expect(page.locator(".modal-title")).to_have_text("Success", timeout=PATIENCE * 1000)
+    assert graded.standings()["zed"].total == graded.assignment().points
+    assert "PermissionError" in (graded.root / "autograded/zed/classification/classification.ipynb").read_text()
