@@ -2,6 +2,7 @@
 
 import ast
 import base64
+import html
 import io
 import os
 import re
@@ -135,7 +136,9 @@ def shown(cells):
 
 
 def pages(cells):
-    return [output.data["text/html"] for output in outputs(cells) if "text/html" in output.get("data", {})]
+    """The tables and questions. Pictures are left out, because their pixels differ between machines."""
+    forms = [output.get("data", {}) for output in outputs(cells)]
+    return [form["text/html"] for form in forms if "text/html" in form and "image/png" not in form]
 
 
 def touches_the_edge(picture):
@@ -177,6 +180,7 @@ def test_a_stored_chapter_needs_no_kernel(name):
         if cell.cell_type == "code" and re.search(r"\b(explore\.\w+|draw\.\w+|drill)\(", cell.source):
             (picture,) = pictures([cell])
             assert len(picture.metadata["image/png"]["alt"]) > 60
+            assert picture.data["text/html"].startswith(f'<img alt="{html.escape(picture.data["text/plain"])}"')
 
 
 @each_chapter

@@ -16,6 +16,7 @@ def test_a_student_answers_a_question_moves_a_slider_and_drills(browser, tmp_pat
         page = open_notebook(browser, url, "03-precision-and-recall.ipynb")
         explorer = page.locator(".jp-CodeCell", has_text="explore.precision_and_recall()")
         expect(explorer.locator("img")).to_have_count(1, timeout=WAIT)
+        expect(explorer.get_by_alt_text("recall = 30 / 40")).to_have_js_property("naturalWidth", 770)
         expect(page.get_by_text("Error displaying widget")).to_have_count(0)
 
         feedback = page.get_by_text("No flag was right, either.")

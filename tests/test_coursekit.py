@@ -120,7 +120,7 @@ def test_an_interactive_is_one_output_and_a_stored_one_has_no_widget(monkeypatch
     assert {WIDGET_VIEW, "image/png"} <= set(forms)
     assert 'alt="One bad day' in forms["text/html"]
     monkeypatch.setenv("COURSEKIT_STILL", "1")
-    assert set(explore.outlier()._repr_mimebundle_()[0]) == {"text/plain", "image/png"}
+    assert set(explore.outlier()._repr_mimebundle_()[0]) == {"text/plain", "text/html", "image/png"}
 
 
 twentieths = st.integers(0, 20).map(lambda n: n / 20)
@@ -180,4 +180,5 @@ def test_coursekit_needs_only_what_students_have():
                 imported |= {alias.name.split(".")[0] for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.split(".")[0])
+    imported.discard("PIL")  # matplotlib requires it
     assert imported - sys.stdlib_module_names <= {"numpy", "matplotlib", "ipywidgets", "IPython"}
