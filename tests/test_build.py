@@ -52,13 +52,7 @@ def test_the_committed_solutions_are_current_and_executed(built_course, name):
 def test_each_known_mistake_is_named_in_the_sandbox_too(built_course, name):
     assignment = built_course.assignment(name)
     (master,), wrong = assignment.masters, record_practice(assignment).wrong_answers
-    typed = built_course.solved_with_numbers(name).cells
-    by_hand = {cell.key: each["source"] for cell, each in zip(master.cells, typed, strict=True)}
-    # A wrong function leaves typed numbers standing, and a wrong number is carried into later working.
-    rest = [by_hand if "def " in str(answer.sources) else master.solution() for answer in wrong]
-    notebooks = [
-        {"work.ipynb": master.as_file(each | answer.sources)} for each, answer in zip(rest, wrong, strict=True)
-    ]
+    notebooks = [{"work.ipynb": master.as_file(master.solution() | answer.sources)} for answer in wrong]
     submissions = [partial(Submission, str(number), files) for number, files in enumerate(notebooks)]
     for result in grade_all(assignment, submissions, 2, [built_course.root], confined=True):
         answer = wrong[int(result.student)]

@@ -11,6 +11,7 @@ import re
 import sys
 from collections import Counter
 from functools import cache, partial
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -79,6 +80,8 @@ class Sitting:
 
     def __init__(self, name, answers=None, last=None):
         self.name, self.names, self.exercises, self.scores = name, {}, {}, {}
+        shell = SimpleNamespace(ev=lambda code: eval(code, self.names), transform_cell=str)
+        self.names |= {"_ih": [], "get_ipython": lambda: shell}
         with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(io.StringIO()):
             patch.chdir(SHIPPED / "source" / name)
             patch.setitem(sys.modules, "checker", checker)
@@ -96,7 +99,8 @@ class Sitting:
             self.scores[key] = self.exercises[key].mark(self.names)
         elif key.endswith("_answer"):
             with contextlib.suppress(Exception):  # grading goes on after a cell that fails
-                exec(answers.get(key.removesuffix("_answer"), cell.source), self.names)
+                self.names["_ih"].append(answers.get(key.removesuffix("_answer"), cell.source))
+                exec(self.names["_ih"][-1], self.names)
         else:
             exec(cell.source, self.names)
 
@@ -369,7 +373,16 @@ CARRIED = {
     "a blank that a later function calls": ({"f1_of": BLANK.format("f1_of")}, {"f1_of": 5}),
     "a constant is not carried": (
         {"recall_of": f"def recall_of{COUNTS}: return 0.5"} | typed("q2", q2_recall=0.5),
-        {"recall_of": 5, "q2": 2, "sms_paradox": 1},
+        {"recall_of": 5, "q2": 2},
+    ),
+    "a print that stops the working": (
+        {"recent_mean": "def recent_mean(days, day, window): print(days[day - 1])"},
+        {"recent_mean": 6},
+    ),
+    "a second bug, in the working": (
+        {"confusion_counts": "def confusion_counts(actual, predicted): pass"}
+        | edited("sms_paradox", ">= 100", "< 100"),
+        {"confusion_counts": 6, "sms_paradox": 2},
     ),
     "a missing root": (NO_ROOT | typed("q4", q4_rmse=9), {"error_metrics": 2}),
     "a window that includes the day": (

@@ -94,9 +94,9 @@ def graded(built_course, tmp_path_factory):
     course.hand_in("own-module", baseline(f"return {RIGHT}").encode(), file="mine.py")
     course.hand_in("shadowed-max", solved.typed(BASELINE, baseline(f"return {RIGHT}", above="max = 3")))
     course.hand_in("helper-loops", solved.typed("def confusion_counts", "def confusion_counts(a, p):\n  while 1: pass"))
-    course.hand_in("working-fails", course.solved().typed("def confusion_counts", "def confusion_counts(a, p): 1 / 0"))
-    unwritten = course.blank().source("def confusion_counts")
-    course.hand_in("uses-unwritten", course.solved().typed("def confusion_counts", unwritten))
+    course.hand_in("working-fails", solved.typed("sms_paradox_answer", "sms_baseline = 1 / 0"))
+    unwritten = course.solved().typed("def confusion_counts", course.blank().source("def confusion_counts"))
+    course.hand_in("uses-unwritten", unwritten.typed("sms_paradox_answer", "sms_recall = confusion_counts([], [])"))
     wrong = solved.typed(BASELINE, baseline("return 0.5"))
     course.hand_in("mended-below", wrong.inserted(len(wrong.cells), baseline(f"return {RIGHT}")))
     text = {"cell_type": "markdown", "metadata": {}, "source": f"{SCRIPT} [x](javascript:alert(1))"}

@@ -1,6 +1,7 @@
 """Marking an exercise that asks for a function."""
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
@@ -66,7 +67,8 @@ class Function:
             mended = [earlier for earlier in flawed if earlier is not kept]
             if not failed or not mended:
                 break
-            again = self._outcomes_with(mended, namespace)
+            with made_right(mended, namespace):
+                again = self._outcomes(namespace.get(self.name))
             if kept is None and again == got:
                 break  # it uses none of them
             failed = min(failed, self._failed_tests(again, want), key=_points)
@@ -76,16 +78,6 @@ class Function:
     def _outcomes(self, function: Any) -> dict[str, Any]:
         cases = {repr(case): case for test in self.tests for case in test.cases}
         return {key: call(function, case).outcome for key, case in cases.items()} if callable(function) else {}
-
-    def _outcomes_with(self, mended: list["Function"], namespace: Namespace) -> dict[str, Any]:
-        own = {earlier.name: namespace.get(earlier.name) for earlier in mended}
-        try:
-            for earlier in mended:
-                namespace[earlier.name] = earlier.right
-            return self._outcomes(namespace.get(self.name))
-        finally:
-            for name, function in own.items():
-                namespace[name] = function
 
     def _failed_tests(self, got: dict[str, Any], want: dict[str, Any]) -> list[Test]:
         unseen = want.keys() - map(repr, self.practice)
@@ -98,6 +90,19 @@ class Function:
     def is_attempted(self, namespace: Namespace) -> bool:
         outcomes = [call(namespace.get(self.name, ...), case).outcome for case in self.practice]
         return len({repr(outcome) for outcome in outcomes if not raised(outcome)}) > 1
+
+
+@contextlib.contextmanager
+def made_right(functions: list[Function], namespace: Namespace) -> Iterator[None]:
+    """For a while, the student's code calls the right versions of these functions."""
+    own = {function.name: namespace.get(function.name) for function in functions}
+    try:
+        for function in functions:
+            namespace[function.name] = function.right
+        yield
+    finally:
+        for name, theirs in own.items():
+            namespace[name] = theirs
 
 
 def _points(tests: Sequence[Test]) -> float:

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, ClassVar
 
 from .forms import as_read, broken_rule, form_hints, read_answer
-from .functions import MARKED
+from .functions import MARKED, made_right
 from .hints import Hint
 from .outcomes import as_outcome, call, is_number, names_in
 from .scores import Mistake, Namespace, Score, parameters_needed
@@ -122,6 +122,25 @@ class Question:
 
     def mark(self, namespace: Namespace) -> Score:
         typed = {answer.name: namespace.get(answer.name) for answer in self.answers}
+        score = self._score(typed, namespace)
+        letters = {answer.name: answer.right for answer in self.answers if answer.kind == "choice"}
+        # One bug is charged once: if more than a letter is wrong, try the working with mended functions.
+        if score.hints and self._score(typed | letters, namespace).hints and (again := self._worked_again(namespace)):
+            return max(score, self._score(again, namespace))
+        return score
+
+    def _worked_again(self, namespace: Namespace) -> Namespace:
+        marked, names = namespace.get(MARKED, {}), [answer.name for answer in self.answers]
+        flawed = [function for function, is_right in marked.values() if not is_right]
+        if not flawed:
+            return {}
+        arguments = [*marked], [function.name for function in flawed], names
+        code = f"__import__('checker.working').working.answers_again(globals(), *{arguments!r})"
+        with made_right(flawed, namespace):
+            values = call(lambda: namespace["get_ipython"]().ev(code), ()).outcome
+        return dict(zip(names, values, strict=True)) if isinstance(values, list) and len(values) == len(names) else {}
+
+    def _score(self, typed: Namespace, namespace: Namespace) -> Score:
         given = {answer.name: read_answer(typed[answer.name], answer.form()) for answer in self.answers}
         unread = form_hints({answer.name: answer.form() for answer in self.answers}, typed)
         points, hints = 0.0, [hint._replace(read=self.read) for hint in unread]

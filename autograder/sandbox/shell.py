@@ -66,6 +66,7 @@ class Shell(InteractiveShell):
         """Run one cell. After an `input()`, which nobody will answer, the rest of it still gets its turn."""
         displays: Any = self.display_pub
         displays.shown = []
+        self.user_ns_hidden["_ih"].append(source)  # the history, as a kernel keeps it
         error, asked = None, False
         try:
             statements = self._parse(source)

@@ -1,0 +1,21 @@
+"""Running a question's working a second time. This runs among the student's names, in their own process."""
+
+import contextlib
+import re
+from typing import Any
+
+
+def answers_again(namespace: dict[str, Any], functions: list[str], mended: list[str], answers: list[str]) -> Any:
+    """What the cells below the student's last function give now. Their variables are left as they were."""
+    definition = re.compile(rf"^def +({'|'.join(functions)})\b", re.MULTILINE)
+    working: list[str] = []
+    for cell in namespace["_ih"]:  # IPython's list of the cells that it has run
+        if ".mark(globals" not in cell:
+            working = [] if definition.search(cell) else [*working, cell]
+    if not any(name in cell for name in mended for cell in working):
+        return None
+    names = dict(namespace)
+    for cell in working:
+        with contextlib.suppress(Exception):
+            exec(namespace["get_ipython"]().transform_cell(cell), names)
+    return [names.get(answer) for answer in answers]
