@@ -9,8 +9,8 @@ demo: setup
 	$(BIN)/autograder demo
 
 lab: setup
-	$(BIN)/autograder build
-	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter lab
+	-test -d release || $(BIN)/autograder build
+	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter lab --allow-root
 
 test: .venv/installed-for-tests
 	$(BIN)/pytest -n auto --dist loadfile
