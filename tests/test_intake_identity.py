@@ -98,7 +98,9 @@ def test_an_emailed_file_replaces_the_lms_attempt_for_good(desk, entry):
     desk.take(desk.zip({entry: desk.work("first")}), zone=KOLKATA)
     desk.take(desk.file("Ann Lee - sums (1).ipynb", desk.work("emailed")), zone=KOLKATA)
     desk.take(desk.zip({entry: desk.work("first")}, time=(2037, 1, 1, 0, 0, 0)), zone=KOLKATA)
-    assert list(desk.placed().values()) == [{"Ann Lee - sums (1).ipynb": desk.work("emailed")}]
+    (files,) = desk.placed().values()
+    assert files.pop("timestamp.txt", None) == (b"2027-03-01 07:30:00 UTC" if "2027" in entry else None)
+    assert files == {"Ann Lee - sums (1).ipynb": desk.work("emailed")}
 
 
 def test_an_emailed_copy_keeps_the_lms_time(desk):

@@ -72,6 +72,12 @@ class Shelf:
     def store(self) -> Path:
         return self.course.root / "attempts" / self.student / self.contents.assignment.name
 
+    @property
+    def time(self) -> str:
+        """A file that replaces the LMS's from outside is at least as late as that was."""
+        last = self.history[-1]
+        return last.time if last.system else max(attempt.time for attempt in self.history)
+
     def in_place(self) -> list[File]:
         folder = self.folder
         files = [file_on_disk(folder, path) for path in sorted(folder.rglob("*")) if path.is_file()]
@@ -143,7 +149,7 @@ class Shelf:
     def stamp(self, zone: ZoneInfo | None) -> None:
         """Write the time in nbgrader's form, as soon as it is known which zone the LMS's clock is in."""
         attempt = self.history[-1]
-        time = datetime.fromisoformat(attempt.time) if attempt.time else None
+        time = datetime.fromisoformat(self.time) if self.time else None
         if time and (time.tzinfo or zone):
             stamp = f"{time.replace(tzinfo=time.tzinfo or zone).astimezone(UTC):%Y-%m-%d %H:%M:%S} UTC"
             if stamp != attempt.stamp and self.folder.is_dir():

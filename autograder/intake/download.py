@@ -157,7 +157,7 @@ def _record_unplaced(book: Gradebook, assignment: str, sources: list[Path], inta
 def _notes_on_times(shelves: list[Shelf], zone: ZoneInfo | None) -> list[str]:
     untimed = defaultdict(list)
     for shelf in shelves:
-        untimed[not shelf.history[-1].time].append(shelf.student)
+        untimed[not shelf.time].append(shelf.student)
     notes = []
     if untimed[True] and not untimed[False]:
         is_moodle = any(shelf.history[-1].system == "Moodle" for shelf in shelves)
@@ -166,6 +166,6 @@ def _notes_on_times(shelves: list[Shelf], zone: ZoneInfo | None) -> list[str]:
     elif untimed[True]:
         who = f"{counted(len(untimed[True]), 'student')} ({some_of(untimed[True])})"
         notes.append(f"The work of {who} has no time, and is not counted as late.")
-    if any(shelf.history[-1].time and not shelf.history[-1].stamp for shelf in shelves) and not zone:
+    if any(shelf.time and not shelf.history[-1].stamp for shelf in shelves) and not zone:
         notes.append("The download's times name no time zone: they count once you set a due date.")
     return notes
