@@ -184,7 +184,7 @@ def test_an_extension_can_come_before_the_submission(school):
     with pytest.raises(CourseError, match="no due date"):
         extend(school.book, QUIZ, "s1", "2")
     set_usual(school)
-    extend(school.book, QUIZ, "rao, asha", "2 days")
+    extend(school.book, QUIZ, "rao, ásha", "2 days")
     assert describe(school.book, QUIZ)[-1] == "Asha Rao (s1) has until Sat 27 Mar 2027, 17:00 (Asia/Kolkata)."
     school.hand_in("s1", at=DUE + 3 * DAY)
     assert totals(school) == {"s1": 9}

@@ -1,12 +1,12 @@
 """Due dates, extensions and late penalties, kept in nbgrader's own columns so that its tools agree."""
 
 import re
-import unicodedata
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from anyascii import anyascii
 from nbgrader import api
 from sqlalchemy import Select, Table, delete, func, insert, select, update
 
@@ -180,7 +180,7 @@ def _find_student(book: api.Gradebook, typed: str) -> str:
 
 
 def _words(name: str) -> set[str]:
-    return set(unicodedata.normalize("NFKC", name).casefold().replace(",", " ").split())
+    return set(anyascii(name).casefold().replace(",", " ").split())
 
 
 def _names(book: api.Gradebook) -> dict[str, str]:
