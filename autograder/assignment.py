@@ -96,6 +96,7 @@ class Exercise:
     cell: Cell
     title: str  # the heading above it, unique in the assignment
     answers: list[Cell]
+    prompt: tuple[Cell, ...] = ()  # the text since that heading, or since the exercise before
 
     @property
     def key(self) -> str:

@@ -90,6 +90,14 @@ def test_each_known_mistake_is_named_in_the_sandbox_too(built_course, name):
             "mistakes=[marking.Mistake('x', edit={'return TP': 'return -1'}),",
             "'x' is taken for",
         ),
+        ("q1", "right=0.998", "right=0.9", "it gives q1_accuracy = 0.998, which `right=` does not accept"),
+        ("q1", "points=2", "points=4", "add up to 6, so type that in the test cell's Points box"),
+        ("q1", "from checker import marking", "", "exercise q1: its test cell needs its own imports"),
+        ("q1", 'check("q1")', 'check("q2")', 'should be check("q1")'),
+        ("q1", 'read="01-', 'read="1-', "is not a chapter's file name"),
+        ("q1_prompt", "(4 points)", "(6 points)", "its heading says 6 points, but it is worth 4"),
+        ("intro", "60 points", "62 points", "says 62 points, but the exercises add up to 60"),
+        ("setup", "import numpy", "### BEGIN SOLUTION\n### END SOLUTION\nimport numpy", "cell 3 (`### BEGIN"),
     ],
 )
 def test_a_faulty_master_gets_one_sentence_and_is_not_released(course, cell, old, new, words):
@@ -102,5 +110,5 @@ def test_a_faulty_master_gets_one_sentence_and_is_not_released(course, cell, old
 
 @pytest.mark.parametrize("path", ["source/regression/paired.py", "notebooks/my-copy.ipynb"])
 def test_answers_left_where_students_would_get_them_stop_the_build(course, path):
-    (course.root / path).write_text("### BEGIN SOLUTION\nx = 1\n### END SOLUTION")
+    (course.root / path).write_bytes((course.root / "source/audit/audit.ipynb").read_bytes())
     assert f"{path} holds answers" in course.run("build", exits=2)

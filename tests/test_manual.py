@@ -1,10 +1,12 @@
 """The teacher's page, followed command by command; and the manual's links."""
 
+import json
 import re
 import shlex
 
+import nbformat
 import pytest
-from teaching import CourseFolder
+from teaching import CourseFolder, answer_cell, given_cell, master_cell
 
 from autograder.demo.downloads import write_download, write_sheet
 from autograder.template import SHIPPED
@@ -45,6 +47,20 @@ def test_the_commands_on_the_teacher_s_page_work(course, tmp_path):
     }
     assert "Okafor" in (course.root / "upload.csv").read_text(encoding="utf-8-sig")
     assert len(list(exchange.glob("*/feedback/*.html"))) == 1
+
+
+def test_the_examples_of_new_exercises_build(course):
+    page = (SHIPPED / "docs/exercises.md").read_text(encoding="utf-8")
+    blocks = iter(re.findall(r"^```\w+\n(.*?)\n```", page, re.MULTILINE | re.DOTALL))
+    cells = nbformat.read(course.root / "source/classification/classification.ipynb", as_version=4).cells[1:3]
+    for name, points in [("specificity_of", 3), ("real_mail", 2)]:
+        cells += [given_cell(f"{name}_prompt", next(blocks), "markdown"), answer_cell(f"{name}_answer", next(blocks))]
+        cells.append(master_cell(name, next(blocks), grade=True, locked=True, points=points))
+    course.add_master("classification", cells)
+    assert "2 exercises, 5 points" in course.run("build", "classification")
+    practice = json.loads((course.root / "release/classification/checker/practice.json").read_bytes())
+    assert practice["specificity_of"]["mistakes"][0]["label"] == "divided by all that was let through"
+    assert list(practice["real_mail"]["answers"]) == ["let_through"]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -18,7 +18,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
-from teaching import answer_cell, given_cell, master_cell
 
 from autograder import check as checker
 from autograder.check import marking
@@ -702,20 +701,3 @@ def test_a_blank_notebook_runs_and_says_not_started(name, built_course, examine,
         if cell["cell_type"] == "code" and "skip-execution" not in cell["metadata"].get("tags", []):
             exec(cell["source"], names)
     assert {examine(exercise, names).label for exercise in points_of(name)} == {"not attempted"}
-
-
-def test_the_example_in_the_manual_builds(course):
-    page = (SHIPPED / "docs/exercises.md").read_text(encoding="utf-8")
-    prompt, answer, test = re.findall(r"^```\w+\n(.*?)\n```", page, re.MULTILINE | re.DOTALL)
-    course.add_master(
-        "classification",
-        [
-            *(cells_of("classification")[key] for key in ("intro", "student", "setup")),
-            given_cell("prompt", prompt, "markdown"),
-            answer_cell("answer", answer),
-            master_cell("specificity_of", test, grade=True, locked=True, points=3),
-        ],
-    )
-    course.run("build", "classification")
-    practice = json.loads((course.root / "release/classification/checker/practice.json").read_bytes())
-    assert practice["specificity_of"]["mistakes"][0]["label"] == "divided by all that was let through"

@@ -6,7 +6,7 @@ import os
 import shutil
 
 import pytest
-from teaching import CourseFolder, scores
+from teaching import CourseFolder, lost, scores
 
 from autograder.build.practice import record_practice
 from autograder.demo.students import synthetic_class
@@ -76,6 +76,8 @@ def test_marks_equal_those_of_an_nbgrader_that_has_nothing_of_ours(course, tmp_p
     ):
         course.hand_in(f"s{number}", student.as_file(), name)
     course.hand_in("blank", course.blank(name), name)
+    solved = course.solved(name)
+    course.hand_in("first-unwritten", solved.typed("def ", course.blank(name).source("def ")), name)
     plain = CourseFolder(tmp_path / "plain")
     for part in (f"source/{name}", "submitted"):
         shutil.copytree(course.root / part, plain.root / part)
@@ -88,5 +90,6 @@ def test_marks_equal_those_of_an_nbgrader_that_has_nothing_of_ours(course, tmp_p
 
     ours = {student: scores(standing) for student, standing in course.standings(name).items()}
     assert ours == {student: scores(standing) for student, standing in plain.standings(name).items()}
+    assert len(lost(course.standings(name)["first-unwritten"])) == 1
     assert len({sum(marks.values()) for marks in ours.values()}) >= 3
     assert "marking" not in (plain.root / f"release/{name}/{name}.ipynb").read_text()

@@ -8,7 +8,7 @@ import time
 
 import psutil
 import pytest
-from teaching import answer_cell, asserts_cell, scores
+from teaching import answer_cell, asserts_cell, given_cell, scores
 
 DOUBLE = answer_cell("double", "def double(x): return 2 * x")
 LENIENT = asserts_cell("first", 2, "assert double(2) == 4")
@@ -70,6 +70,41 @@ def test_a_manual_mark_on_a_rewritten_answer_is_flagged(tiny):
     tiny.hand_in("bo", tiny.solved("tiny"), "tiny")
     tiny.run("grade", "tiny")
     assert "the answer has changed" in tiny.standings("tiny")["bo"].flags[0]
+
+
+def test_work_on_an_older_handout_is_not_marked_by_the_new_question(course):
+    def exercise(name, prompt, right):
+        answer = answer_cell(f"{name}_answer", f"{name} = {right!r}")
+        return [
+            given_cell(f"{name}_prompt", prompt, "markdown"),
+            answer,
+            asserts_cell(name, 1, f"assert {name} == {right!r}"),
+        ]
+
+    versions = {
+        "number": [("Double 2.", 4), ("Double 5.", 10)],
+        "options": [("A. cat B. dog", "A"), ("A. dog B. cat", "B")],
+        "wording": [("The lowest digit?", 0), ("The highest digit?", 9)],
+        "heading": [("# One (1 point)\nHalve 6.", 2), ("# Half (2 points)\nHalve 6. Be exact.", 3)],
+        "still_right": [("Add 1 and 3.", 4), ("Add 2 and 2.", 4)],
+    }
+    old, new = ([cell for name, both in versions.items() for cell in exercise(name, *both[n])] for n in (0, 1))
+    course.add_master("quiz", old)
+    course.hand_in("hana", course.solved("quiz"), "quiz")
+    course.add_master("quiz", new + exercise("added", "Treble 1.", 3))
+    course.hand_in("ivo", course.blank("quiz"), "quiz")
+    course.run("grade", "quiz")
+
+    hana, ivo = course.standings("quiz").values()
+    assert scores(hana) == {
+        "number": None,
+        "options": None,
+        "wording": 0,
+        "heading": 0,
+        "still_right": 1,
+        "added": None,
+    }
+    assert (hana.total, len(hana.flags), ivo.total, ivo.flags) == (None, 4, 0, [])
 
 
 def test_a_second_run_is_refused(tiny):

@@ -8,6 +8,7 @@ import re
 import symtable
 import warnings
 from collections import Counter
+from dataclasses import replace
 from fnmatch import fnmatch
 from functools import cache
 from pathlib import Path
@@ -19,7 +20,7 @@ from nbgrader import preprocessors as steps
 from nbgrader import utils
 from nbgrader.coursedir import CourseDirectory
 
-from ..assignment import NAME_CELL, Assignment, Cell, Exercise, Master, Role
+from ..assignment import NAME_CELL, Assignment, Cell, Exercise, Master, Role, squeezed
 from ..course import Course
 from ..errors import CourseError
 
@@ -74,13 +75,12 @@ def _read_master(course: Course, path: Path) -> Master:
         for number, cell in enumerate(notebook.cells):
             if notebook.nbformat_minor < 5:
                 cell.id = f"cell-{number}"
-        release = copy.deepcopy(notebook)
-        for step in RELEASE_STEPS:
-            release, _ = step(config=course.config, log=QUIET).preprocess(release, {})
     except Exception as error:
-        cause = error.__context__ or error  # nbgrader's own message only says "failed to validate"
-        first_line = str(cause).partition("\n")[0]
-        raise CourseError(f"{where} is broken: {first_line.rstrip('.')}.") from error
+        raise _broken(where, error) from error
+    try:
+        release = _released(course, notebook)
+    except Exception as error:
+        raise _broken(where + _faulty_cell(course, notebook), error) from error
     cells = []
     for number, (full, released) in enumerate(zip(notebook.cells, release.cells, strict=True), 1):
         place = f"{where}, cell {released.metadata.get('nbgrader', {}).get('grade_id', number)},"
@@ -91,6 +91,30 @@ def _read_master(course: Course, path: Path) -> Master:
         cells.append(_cell(path.stem, full.source, json.loads(json.dumps(released)), _role(released)))
     metadata = {key: release.metadata[key] for key in ("kernelspec", "language_info") if key in release.metadata}
     return Master(path.stem, cells, json.loads(json.dumps(metadata)))
+
+
+def _released(course: Course, notebook: Any) -> Any:
+    release = copy.deepcopy(notebook)
+    for step in RELEASE_STEPS:
+        release, _ = step(config=course.config, log=QUIET).preprocess(release, {})
+    return release
+
+
+def _faulty_cell(course: Course, notebook: Any) -> str:
+    """nbgrader does not say which cell it refuses, so each is tried alone."""
+    for number, cell in enumerate(notebook.cells, 1):
+        try:
+            _released(course, nbformat.from_dict({**notebook, "cells": [cell]}))
+        except Exception:
+            return f", cell {number} (`{squeezed(cell.source)[:40]}`),"
+    return ""
+
+
+def _broken(place: str, error: Exception) -> CourseError:
+    cause = error.__context__ or error  # nbgrader's own message only says "failed to validate"
+    first_line = str(cause).partition("\n")[0].rstrip(".")
+    mend = ": set the cell's type under Create Assignment" if "detected in a non-" in first_line else ""
+    return CourseError(f"{place} is broken: {first_line}{mend}.")
 
 
 def _role(cell: Any) -> Role:
@@ -128,22 +152,21 @@ def _bound_names(source: str) -> frozenset[str]:
 def _exercises(masters: list[Master]) -> list[Exercise]:
     found = []
     for master in masters:
-        heading, answers = "", []
+        heading, answers, prompt = "", list[Cell](), list[Cell]()
         for cell in master.cells:
             if cell.role in (Role.TEXT, Role.TASK) and not cell.is_code:
                 prose = re.sub(r"```.*?```", "", cell.released["source"], flags=re.DOTALL)
-                heading = [heading, *re.findall(r"^#{1,3} +(.+)", prose, re.MULTILINE)][-1]
+                if headings := re.findall(r"^#{1,3} +(.+)", prose, re.MULTILINE):
+                    heading, prompt = headings[-1], []
+                prompt.append(cell)
             if cell.role is Role.ANSWER and cell.grade_id != NAME_CELL:
                 answers.append(cell)
             if cell.points is not None:
                 title = re.sub(r"\s*\([\d.]+ points?\)|`", "", heading).strip() or cell.grade_id
-                found.append((master.name, cell, title, answers))
-                answers = []
-    uses = Counter(title for _, _, title, _ in found)
-    return [
-        Exercise(name, cell, title if uses[title] == 1 else f"{title} ({_short_key(cell, masters)})", answers)
-        for name, cell, title, answers in found
-    ]
+                found.append(Exercise(master.name, cell, title, answers, tuple(prompt)))
+                answers, prompt = [], []
+    uses = Counter(exercise.title for exercise in found)
+    return [e if uses[e.title] == 1 else replace(e, title=f"{e.title} ({_short_key(e.cell, masters)})") for e in found]
 
 
 def _short_key(cell: Cell, masters: list[Master]) -> str:

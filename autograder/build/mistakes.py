@@ -46,7 +46,7 @@ class _Recorder:
                     continue  # plain asserts
                 exercise, score = self.marked
                 if score != test.points:
-                    raise _fault(test, f"the solution earns {score:g} points, and the cell is worth {test.points:g}")
+                    raise _fault(test, f"the solution earns {score:g} of {test.points:g} points: {_mend(score)}")
                 wrong = list(self._wrong_answers(exercise, test, master))
                 entries[exercise.name] = self._entry(exercise, wrong, test, master)
                 mistakes += [(exercise, answer, test, master) for _, answer in wrong]
@@ -64,7 +64,9 @@ class _Recorder:
                 self.marked = None
                 error = self.shell.run(sources.get(cell.key, cell.source), definitions_only=False)["error"]
                 if error and not sources and cell.role in (Role.TEST, Role.ANSWER):
-                    raise _fault(cell, f"the solution stops with {error}")
+                    raise _fault(cell, f"the {'test' if cell.role is Role.TEST else 'solution'} stops with {error}")
+                if error and cell is test:
+                    raise _fault(cell, f"its test cell needs its own imports: alone, it stops with {error}")
         return self.marked is not None
 
     def _wrong_answers(self, exercise: Any, test: Cell, master: Master) -> Iterator[tuple[Any, WrongAnswer]]:
@@ -110,6 +112,15 @@ class _Recorder:
             raise _fault(
                 test, f"the mistake {answer.label!r} is taken for {taken_for}: add a case that tells them apart"
             )
+
+
+def _mend(score: Any) -> str:
+    if not score.hints:
+        return f"its parts add up to {score:g}, so type that in the test cell's Points box"
+    hint = score.hints[0]
+    if hint.seen:
+        return f"it gives {hint.seen}, which `right=` does not accept"
+    return f"it and the test disagree ({hint.text.rstrip('.')})"
 
 
 def _fault(cell: Cell, what: str) -> CourseError:

@@ -11,6 +11,7 @@ from nbgrader.api import Gradebook
 from .. import reports
 from ..assignment import Assignment
 from ..build.handout import write_handout, write_release
+from ..build.proofreading import proofread
 from ..build.ready import ready
 from ..build.solutions import write_solutions
 from ..course import Course
@@ -38,6 +39,7 @@ def build(names: list[str]) -> None:
         assignments = []
         for name in names:
             assignments.append(assignment := ready(course, book, name))
+            proofread(course, assignment)
             write_solutions(course, assignment)
             write_release(course, assignment)
             show([f"{name}: {len(assignment.exercises)} exercises, {assignment.points:g} points."])

@@ -66,7 +66,8 @@ def _outputs(run: CellRun) -> list[dict[str, Any]]:
 
 
 def _verdict(key: str, points: float, result: Result) -> list[dict[str, Any]]:
-    score = result.scores[key] or 0
+    if (score := result.scores[key]) is None:
+        return [_printed("The student had another version of this exercise, or none. It awaits your mark.")]
     lines = [f"{score:g} of {points:g} points", *(hint.text for hint in result.hints.get(key, []))]
     if score == 0:
         return [_printed("\n".join(lines)), _error(result.failures.get(key, "The hidden tests did not pass."))]

@@ -15,6 +15,7 @@ from ..sandbox.standins import Bridge
 from ..sandbox.student import CellRun, Sandbox, Student
 from . import explain
 from .autograded import autograded_notebook
+from .handouts import difference_in
 from .libraries import libraries_of
 from .marks import Mark, mark
 from .namespace import Namespace, Plan
@@ -74,6 +75,11 @@ class Judge:
                 continue
             result.scores[key] = marks[key].score
             if marks[key].score < exercise.points:
+                if difference := difference_in(exercise, repaired):
+                    result.flags.append(f"{exercise.title}: {difference.what}. Is it an older handout?")
+                    if difference.needs_teacher:
+                        result.scores[key] = None
+                        continue
                 test = next(placed for placed in runs if placed.master is exercise.cell)
                 answers = [placed for cell in exercise.answers for placed in repaired.answers[cell.key]]
                 answer_runs = [runs[placed] for placed in answers if placed in runs]

@@ -4,7 +4,7 @@ The student's cells keep their order. Locked cells and tests are always the mast
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ..assignment import Cell, Master, Notebook, Role, squeezed
@@ -31,7 +31,9 @@ class Placed:
 class Repaired:
     cells: list[Placed]
     answers: dict[str, list[Placed]]  # by key, the cells that hold each answer; none if it is untouched
-    repairs: list[str] = field(default_factory=list)
+    repairs: list[str]
+    found: dict[int, str]  # by the id() of a master's cell, the text of the student's first copy
+    has_metadata: bool
 
 
 def repair(notebook: Notebook, master: Master) -> Repaired:
@@ -64,9 +66,10 @@ class _Repair:
         repairs = [f"{what}: {', '.join(cells)}" for what, cells in self.notes.items()]
         if not self.has_metadata:
             repairs.insert(0, "nbgrader's metadata was gone, so cells were lined up by their content")
-        in_order = sorted(self.cells, key=lambda placed: placed.position)
+        kept = [placed for placed in self.cells if placed.master or placed.source.strip()]
+        found = {id(self.master.cells[index]): copies[0].source for index, copies in self.copies.items()}
         return Repaired(
-            [placed for placed in in_order if placed.master or placed.source.strip()], self.answers, repairs
+            sorted(kept, key=lambda placed: placed.position), self.answers, repairs, found, self.has_metadata
         )
 
     def _find_copies(self, notebook: Notebook) -> dict[int, list[Placed]]:

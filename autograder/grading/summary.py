@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+WHAT_TO_DO = "Ask for a new file, put the student's name on it, and run `autograder grade ASSIGNMENT FILE`."
+
 
 @dataclass
 class Summary:
@@ -20,5 +22,6 @@ class Summary:
             *each("Repaired", {student: "; ".join(notes) for student, notes in self.repaired.items()}),
             *each("Changed", {student: f"{old:g} -> {new:g}" for student, (old, new) in self.changed_scores.items()}),
             *each("Held", self.held),
+            *[WHAT_TO_DO] * bool(self.held),
             f"{counts}, {len(self.unchanged)} unchanged.",
         ]
