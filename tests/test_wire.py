@@ -29,7 +29,8 @@ DATA = st.recursive(
     lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.sets(SCALARS) | st.dictionaries(SCALARS, inner),
     max_leaves=10,
 )
-TAGS = "int tuple set dict namedtuple Fraction Decimal range bytes array scalar objects error_class Series".split()
+TAGS = """int floats tuple set dict namedtuple Fraction Decimal range bytes array scalar objects error_class
+    Series""".split()
 FORGED = st.recursive(
     st.none() | st.integers(-3, 3) | st.sampled_from(["", "O", "f8", "V8", "eval", "AAAAAAAAAAA=", "SystemExit"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(TAGS), inner, min_size=1, max_size=1),
@@ -57,6 +58,12 @@ def test_plain_data_crosses_unchanged(value):
 )
 def test_arrays_cross_unchanged(array):
     np.testing.assert_array_equal(crossed(array.T), array.T, strict=True)
+
+
+@given(st.lists(st.floats()))
+def test_floats_cross_to_the_last_digit(values):
+    assert repr(crossed(values)) == repr(values)
+    assert repr(crossed(tuple(values))) == repr(tuple(values))
 
 
 def test_library_values_cross():

@@ -6,6 +6,7 @@ import builtins
 import json
 import struct
 import sys
+from array import array
 from base64 import b64decode, b64encode
 from collections import deque, namedtuple
 from collections.abc import Callable
@@ -51,8 +52,10 @@ def receive(stream: IO[bytes]) -> Any:
 def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
     """`value` as JSON. `refer` is asked for whatever is not plain data."""
 
-    def each(items: Any) -> list[Any]:
+    def each(items: Any) -> Any:
         kinds = set(map(type, items))
+        if kinds == {float}:  # spelling each one out takes ten times as long
+            return {"floats": b64encode(array("d", items)).decode()}
         is_flat = kinds <= {float, str, bool} or kinds == {int} and max(map(int.bit_length, items)) < 64
         return list(items) if is_flat else [encode(item, refer) for item in items]
 
@@ -125,6 +128,8 @@ def decode(data: Any, resolve: Callable[[str, Any], Any]) -> Any:
             return range(*content)
         case "slice", _:
             return slice(*content)
+        case "floats", str(packed):
+            return array("d", b64decode(packed)).tolist()
         case "bytes", _:
             return b64decode(content)
         case "ellipsis", _:
@@ -164,8 +169,8 @@ def _numpy_value(tag: str, content: list[Any]) -> Any:
     dtype, shape, data = numpy.dtype(str(content[0])), content[1], b64decode(content[2])
     if dtype.kind not in ARRAY_KINDS:
         raise ValueError(dtype)
-    array = numpy.frombuffer(data, dtype).reshape(shape).copy() if dtype.itemsize else numpy.array("")
-    return array if tag == "array" else array[()]
+    values = numpy.frombuffer(data, dtype).reshape(shape).copy() if dtype.itemsize else numpy.array("")
+    return values if tag == "array" else values[()]
 
 
 def _pandas_value(tag: str, content: list[Any]) -> Any:
