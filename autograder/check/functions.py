@@ -88,8 +88,12 @@ class Function:
         return [t for t in self.tests if not all(t.holds(got[repr(c)], want[repr(c)], c) for c in t.cases)]
 
     def is_attempted(self, namespace: Namespace) -> bool:
-        outcomes = [call(namespace.get(self.name, ...), case).outcome for case in self.practice]
-        return len({repr(outcome) for outcome in outcomes if not raised(outcome)}) > 1
+        """Whether the student's function gives two different results."""
+        function = namespace.get(self.name, ...)
+        outcomes = (call(function, case).outcome for case in self.practice)
+        results = (repr(outcome) for outcome in outcomes if not raised(outcome))
+        first = next(results, None)
+        return any(result != first for result in results)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """A judge's process. It holds the hidden tests, and takes submissions from the grader one at a time."""
 
 import compileall
+import gc
 import os
 import pickle
 import py_compile
@@ -29,6 +30,8 @@ def serve(jobs: IO[bytes], results: IO[bytes], folder: Path) -> None:
 
     assignment = pickle.load(jobs)
     judge = Judge(assignment, Sandbox(launcher, Watchdog()), _move_in(folder / "tests", assignment.files))
+    gc.freeze()
+    gc.set_threshold(20_000)  # at the default, collecting takes a twentieth of the time
     launcher.wait_until_ready()
     while jobs.peek(1):  # type: ignore[attr-defined]
         submission, seconds = pickle.load(jobs)

@@ -60,8 +60,6 @@ def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
         return list(items) if is_flat else [encode(item, refer) for item in items]
 
     kind = type(value)
-    numpy: Any = sys.modules.get("numpy")
-    pandas: Any = sys.modules.get("pandas")
     if value is None or kind in (bool, float, str):
         return value
     if kind is int:
@@ -88,6 +86,8 @@ def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
         return {"ellipsis": None}
     if isinstance(value, type) and issubclass(value, BaseException):
         return {"error_class": error_names(value)}
+    numpy: Any = sys.modules.get("numpy")
+    pandas: Any = sys.modules.get("pandas")
     if numpy and isinstance(value, numpy.ndarray | numpy.generic):
         if value.dtype.kind not in ARRAY_KINDS:
             return {"objects": [list(value.shape), each(value.ravel().tolist())]}
@@ -105,7 +105,8 @@ def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
 def decode(data: Any, resolve: Callable[[str, Any], Any]) -> Any:
     """The value that `encode` was given. `data` may be forged, so it only ever picks from this list."""
     if isinstance(data, list):
-        return [decode(item, resolve) if isinstance(item, list | dict) else item for item in data]
+        is_flat = {list, dict}.isdisjoint(map(type, data))
+        return list(data) if is_flat else [decode(item, resolve) for item in data]
     if not isinstance(data, dict):
         return data
     ((tag, content),) = data.items()
