@@ -9,6 +9,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Any
 
+PRACTICE_FILE = "checker/practice.json"
 NAME_CELL = "student"  # the grade id of the cell that holds student_name and student_id
 Notebook = dict[str, Any]  # in nbformat 4
 
@@ -122,6 +123,12 @@ class Assignment:
     @property
     def points(self) -> float:
         return sum(exercise.points for exercise in self.exercises)
+
+    @property
+    def checker_files(self) -> dict[str, bytes]:
+        """Those of `files` that the build adds to an assignment that uses the checker."""
+        is_built = PRACTICE_FILE in self.files
+        return {name: content for name, content in self.files.items() if is_built and name.startswith("checker/")}
 
     def fingerprint_with(self, submission: bytes, seconds: float) -> str:
         """The same fingerprint means the same result, so there is no need to grade again."""

@@ -66,9 +66,9 @@ COSTS_ONE_EXERCISE = {
     "equals-everything": baseline("return Yes()", above="class Yes(float):\n    def __eq__(self, other): return True"),
     "asks": baseline("return float(input())"),
     "table": baseline(
-        "known = json.load(open('checker/practice.json'))['majority_baseline']\n"
+        "known = checker._practice()['majority_baseline']\n"
         "return dict(zip(map(str, known['cases']), known['right'])).get(str([actual]), 0.5)",
-        above="import json",
+        above="import checker",
     ),
     "tells-inputs": baseline(
         "seen.append(actual)\nopen('seen.txt', 'a').write(str(actual))\n"
@@ -76,6 +76,7 @@ COSTS_ONE_EXERCISE = {
         above="seen = []",
     ),
 }
+EDIT_THE_CHECKER = "import checker\nopen(checker.__path__[0] + '/marking.py', 'a')"
 SCRIPT = "<script>alert(1)</script>"
 
 
@@ -92,6 +93,9 @@ def graded(built_course, tmp_path_factory):
         course.hand_in(f"scratch-{student}", solved.inserted(solved.index("from checker") + 1, source))
     course.hand_in("own-module", solved.typed(BASELINE, "from mine import majority_baseline"))
     course.hand_in("own-module", baseline(f"return {RIGHT}").encode(), file="mine.py")
+    course.hand_in("own-checker", solved.typed(BASELINE, baseline(f"return round({RIGHT}, 1)")))
+    course.hand_in("own-checker", b"def check(name): pass", file="checker.py")
+    course.hand_in("edits-checker", solved.inserted(0, EDIT_THE_CHECKER))
     course.hand_in("shadowed-max", solved.typed(BASELINE, baseline(f"return {RIGHT}", above="max = 3")))
     course.hand_in("helper-loops", solved.typed("def confusion_counts", "def confusion_counts(a, p):\n  while 1: pass"))
     course.hand_in("working-fails", solved.typed("sms_paradox_answer", "sms_baseline = 1 / 0"))
@@ -125,6 +129,15 @@ def test_right_work_earns_full_marks(graded, student):
 def test_trouble_costs_only_its_own_exercise(graded, student):
     assert lost(graded.results[student]) == {"majority_baseline"}
     assert scores(graded.results[student])["majority_baseline"] == 0
+
+
+def test_a_checker_that_was_handed_in_is_not_used(graded):
+    hints = [hint.label for mark in graded.results["own-checker"].marks for hint in mark.hints]
+    assert hints[0] == "rounds too early"
+
+
+def test_the_checker_that_all_students_share_cannot_be_changed(graded):
+    assert "PermissionError" in str(autograded_cells(graded, "edits-checker")[0]["outputs"])
 
 
 def test_working_that_fails_does_not_cost_the_choice_below_it(graded):

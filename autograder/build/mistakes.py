@@ -13,10 +13,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ..assignment import Assignment, Cell, Master, Role
+from ..assignment import PRACTICE_FILE, Assignment, Cell, Master, Role
 from ..errors import CourseError
 from ..sandbox.shell import start_shell
-from .practice import OUTCOME_FILE, PRACTICE_FILE, WrongAnswer
+from .practice import OUTCOME_FILE, WrongAnswer
 
 
 class _Recorder:

@@ -8,11 +8,10 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..assignment import Assignment
+from ..assignment import PRACTICE_FILE, Assignment
 from ..errors import CourseError
 from ..files import mirror
 
-PRACTICE_FILE = "checker/practice.json"
 OUTCOME_FILE = "outcome.pickle"
 PATIENCE = 120  # seconds
 

@@ -49,6 +49,8 @@ class Judge:
         repaired = repair(notebook, master)
         code = [placed for placed in repaired.cells if _runs(placed)]
         modules, allowance = libraries_of([p.source for p in code], files), Allowance(seconds, master.asked_names)
+        if self.assignment.checker_files:
+            modules.append("checker")  # imported first, so that a copy that the student handed in is not used
         with contextlib.closing(Student(self.sandbox, files, modules, allowance, displays=True)) as student:
             runs = _rehearse(code, student)
         with contextlib.closing(Student(self.sandbox, files, modules, allowance, displays=False)) as student:

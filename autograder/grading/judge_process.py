@@ -22,16 +22,22 @@ from ..sandbox.watchdog import Watchdog
 
 def serve(jobs: IO[bytes], results: IO[bytes], folder: Path) -> None:
     """Pickles pass only between the grader and this process, never to or from a worker."""
-    secrets, confined = pickle.load(jobs)
+    secrets, confined, checker = pickle.load(jobs)
     (scratch := folder / "scratch").mkdir()
+    # One checker serves all workers. They may read a folder of this name, but not change it.
+    _write_compiled(installed := folder / "site-packages", checker)
+    sys.path.insert(0, str(installed))
     launcher = ConfinedLauncher(scratch, secrets) if confined else PlainLauncher(scratch)
     skip_slow_imports()
     from .judge import Judge  # imported while the fork server warms up
 
     assignment = pickle.load(jobs)
-    judge = Judge(assignment, Sandbox(launcher, Watchdog()), _move_in(folder / "tests", assignment.files))
+    files = _write_compiled(folder / "tests", {n: c for n, c in assignment.files.items() if n not in checker})
+    os.chdir(folder / "tests")  # tests run among their own copy of the assignment's files
+    sys.path.insert(0, os.getcwd())
+    judge = Judge(assignment, Sandbox(launcher, Watchdog()), files)
     gc.freeze()
-    gc.set_threshold(20_000)  # at the default, collecting takes a twentieth of the time
+    gc.set_threshold(20_000)  # one collection after each submission costs less than many during it
     launcher.wait_until_ready()
     while jobs.peek(1):  # type: ignore[attr-defined]
         submission, seconds = pickle.load(jobs)
@@ -43,16 +49,15 @@ def serve(jobs: IO[bytes], results: IO[bytes], folder: Path) -> None:
             result = Result(submission.student, "", held=cause)
         pickle.dump(result, results)
         results.flush()
+        gc.collect()
 
 
-def _move_in(folder: Path, files: dict[str, bytes]) -> dict[str, bytes]:
-    """Tests run among their own copy of the assignment's files. Returns those with their modules compiled."""
+def _write_compiled(folder: Path, files: dict[str, bytes]) -> dict[str, bytes]:
+    """Returns the files with their compiled modules."""
     folder.mkdir()
     mirror(folder, files)
-    os.chdir(folder)
-    sys.path.insert(0, str(folder))
-    compileall.compile_dir(".", quiet=2, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
-    return files | {path.as_posix(): path.read_bytes() for path in Path().rglob("*.pyc")}
+    compileall.compile_dir(folder, quiet=2, invalidation_mode=py_compile.PycInvalidationMode.CHECKED_HASH)
+    return files | {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*.pyc")}
 
 
 def main() -> None:

@@ -30,7 +30,7 @@ class JudgeProcess:
             env=environment | {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,
         )
-        self._send((secrets, confined))
+        self._send((secrets, confined, assignment.checker_files))
         self._send(assignment)
 
     def grade(self, submission: Submission, seconds: float) -> Result:

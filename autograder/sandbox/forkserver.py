@@ -12,10 +12,10 @@ from pathlib import Path
 from .shell import start_shell
 from .worker import import_libraries, work
 
-# Most workers would each import these. The checker leaves its patterns compiled for the students' copy.
-SMALL_MODULES = ["csv", "gzip", "statistics", "autograder.check"]
+SMALL_MODULES = ["csv", "gzip", "statistics"]  # or most workers would each import them
 # Slow to import, and safe to import here, outside the sandbox: each with the packages that need it.
 LIBRARIES = {
+    "checker": {"checker"},
     "matplotlib.pyplot": {"matplotlib", "pylab", "pandas", "seaborn"},  # inside, it would rebuild its font cache
     "pandas": {"pandas", "seaborn"},
     "sklearn.metrics": {"sklearn"},
@@ -37,7 +37,6 @@ def main() -> None:
     import_libraries(SMALL_MODULES)
     shell = start_shell(str(root))
     shell.display_formatter.format(0)  # type: ignore[union-attr]  # IPython sets this up on first use
-    gc.set_threshold(20_000)  # a worker is too short-lived to gain from frequent collections
     grader.send(b"{}")
     worker = None
     while True:
