@@ -40,6 +40,7 @@ SYSTEM_CALLS = """read readv pread64 write writev pwrite64 lseek close dup dup2 
 # Landlock does not guard these. They report success and do nothing, so that shutil.copy works.
 IGNORED_CALLS = "chmod fchmod fchmodat utimensat listxattr llistxattr flistxattr"
 CLONE_THREAD = 0x10000
+O_PATH = 0o10000000  # some of conda's Pythons are built without os.O_PATH
 
 
 class Confinement:
@@ -80,7 +81,7 @@ class Confinement:
         ruleset = landlock.create_ruleset(landlock.RulesetAttr(handled_access_fs=self.known_rights))
         for path, rights in [*rules, (Path(os.devnull), READ | WRITE)]:
             rights &= self.known_rights if path.is_dir() else self.known_rights & ~AccessFs.READ_DIR
-            opened = os.open(path, os.O_PATH)
+            opened = os.open(path, O_PATH)
             landlock.add_rule(ruleset, landlock.PathBeneathAttr(allowed_access=rights, parent_fd=opened))
             os.close(opened)
         return ruleset
