@@ -10,7 +10,8 @@ from teaching import CourseFolder, Work, answer_cell, asserts_cell, given_cell
 
 from autograder.exports import export
 from autograder.gradebook import open_gradebook
-from autograder.gradebook.standings import Mark, read_standings, read_unplaced
+from autograder.gradebook.files import read_unplaced
+from autograder.gradebook.standings import Mark, read_standings
 from autograder.intake.download import take_in
 
 KOLKATA = ZoneInfo("Asia/Kolkata")
@@ -98,7 +99,7 @@ class Desk(CourseFolder):
 
     def unplaced(self, of="sums"):
         with open_gradebook(self.opened) as book:
-            return read_unplaced(book, self.read[of])
+            return {name: file.reason for name, file in read_unplaced(book, of).items()}
 
     def export(self, scores, output="marks.csv", into=None, column=None, held=()):
         """Exports as if each student had these two scores, and returns what was printed."""
@@ -118,7 +119,8 @@ class Desk(CourseFolder):
 def empty_gradebook(tmp_path_factory):
     """nbgrader takes a second to make one."""
     desk = Desk(tmp_path_factory.mktemp("empty"))
-    open_gradebook(desk.opened).close()
+    with open_gradebook(desk.opened):
+        pass
     return (desk.root / "gradebook.db").read_bytes()
 
 

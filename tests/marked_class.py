@@ -80,13 +80,11 @@ class School:
 
 
 @pytest.fixture
-def school(tmp_path: Path) -> Iterator[School]:
+def school(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> Iterator[School]:
     (tmp_path / "source").mkdir()
     course = Course.open(tmp_path)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(api, "get_alembic_version", lambda: "test")  # saves starting a process
-        book = open_gradebook(course)
-    with book:
+    monkeypatch.setattr(api, "get_alembic_version", lambda: "test")  # saves starting a process
+    with open_gradebook(course) as book:
         book.add_assignment("quiz")
         for master in QUIZ.masters:
             book.add_notebook(master.name, "quiz")

@@ -9,9 +9,9 @@ from marked_class import COUNTS, QUIZ
 from marked_class import school as school
 from nbgrader.plugins import CsvExportPlugin
 
+from autograder.dates import add_days, days_late, read_moment, read_zone
 from autograder.demo.downloads import write_download
 from autograder.errors import CourseError
-from autograder.gradebook.dates import add_days, days_late, read_moment, read_zone
 from autograder.gradebook.deadlines import describe, extend, set_deadline, time_zone
 
 PUNE, LONDON = ZoneInfo("Asia/Kolkata"), ZoneInfo("Europe/London")

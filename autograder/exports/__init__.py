@@ -5,14 +5,13 @@ from collections import defaultdict
 from pathlib import Path
 
 from nbgrader.api import Gradebook
-from sqlalchemy import insert, select
 
 from ..assignment import Assignment
 from ..course import Course
 from ..errors import CourseError
 from ..files import write_if_changed
-from ..gradebook import tables
-from ..gradebook.standings import Standing, read_unplaced
+from ..gradebook.files import read_unplaced, save_export, was_exported
+from ..gradebook.standings import Standing
 from ..intake.attempts import read_histories
 from ..intake.register import Register
 from ..intake.text import counted, some_of
@@ -49,21 +48,19 @@ def export(
         if standing.total is None:
             blank[standing.status].append(standing.name)
     lines += [f"No mark, {status} ({len(names):,}): {some_of(names, 50)}." for status, names in blank.items()]
-    if unplaced := read_unplaced(book, assignment):
+    if unplaced := read_unplaced(book, assignment.name):
         lines.append(f"{counted(len(unplaced), 'file')} reached no student: {some_of(list(unplaced))}.")
     return lines + feedback_zips(course, assignment, standings, read_histories(book, assignment.name), output)
 
 
 def _write(book: Gradebook, output: Path, content: bytes) -> None:
     """An earlier export is written over, unless the teacher has changed it since."""
-    ours, digest = set(book.db.scalars(select(tables.exported))), hashlib.sha256(content).hexdigest()
     try:
         there = output.read_bytes() if output.exists() else b""
-        if there and hashlib.sha256(there).hexdigest() not in ours | {digest}:
+        if there not in (b"", content) and not was_exported(book, hashlib.sha256(there).hexdigest()):
             raise CourseError(f"{output} exists, and is not as an export left it: delete it or choose another name.")
         write_if_changed(output, content)
     except OSError as error:
         raise CourseError(f"{output} cannot be written ({error.strerror}): is it open elsewhere?") from error
-    if digest not in ours:
-        book.db.execute(insert(tables.exported).values(digest=digest))
-        book.db.commit()
+    save_export(book, hashlib.sha256(content).hexdigest())
+    book.db.commit()

@@ -8,11 +8,13 @@ from zoneinfo import ZoneInfo
 
 from anyascii import anyascii
 from nbgrader import api
-from sqlalchemy import Select, Table, delete, func, insert, select, update
+from sqlalchemy import Select, func, select, update
 
+from .. import dates
 from ..assignment import Assignment
 from ..errors import CourseError
-from . import dates, tables
+from . import tables
+from .students import read_students
 
 CLEAR = "none"  # in place of a due date or an extension, removes it
 DAYS = re.compile(r"\+?(\d{1,3}(?:\.\d)?) ?(?:d|days?)?")
@@ -51,7 +53,7 @@ def set_deadline(
         moment = None if due.strip().casefold() == CLEAR else _read_moment(due, place)
         book.update_or_create_assignment(assignment.name).duedate = moment
     settings = {"zone": place.key if place else None, "percent_per_day": percent}
-    _replace(book, tables.deadlines, {"assignment": assignment.name}, settings)
+    tables.replace_rows(book, tables.deadlines, {"assignment": assignment.name}, [settings])
     apply_penalties(book, assignment)
 
 
@@ -70,16 +72,8 @@ def extend(book: api.Gradebook, assignment: Assignment, student: str, until_or_d
             due = dates.show_moment(deadline.due, deadline.zone)
             raise CourseError(f"{until_or_days!r} is before the class's due date, {due}: give a later date.")
     key = {"assignment": assignment.name, "student": _find_student(book, student)}
-    _replace(book, tables.extensions, key, extension)
+    tables.replace_rows(book, tables.extensions, key, [extension])
     apply_penalties(book, assignment)
-
-
-def move_extensions(book: api.Gradebook, double: str, student: str) -> None:
-    """For a student who stood in the gradebook twice. Where both have an extension, the student's own stands."""
-    table = tables.extensions
-    own = book.db.scalars(select(table.c.assignment).filter_by(student=student)).all()
-    book.db.execute(delete(table).where(table.c.student == double, table.c.assignment.in_(own)))
-    book.db.execute(update(table).filter_by(student=double).values(student=student))
 
 
 def time_zone(book: api.Gradebook, assignment: Assignment) -> ZoneInfo | None:
@@ -184,15 +178,9 @@ def _words(name: str) -> set[str]:
 
 
 def _names(book: api.Gradebook) -> dict[str, str]:
-    rows = book.db.execute(select(api.Student.id, api.Student.first_name, api.Student.last_name))
-    return {student: " ".join(filter(None, parts)) for student, *parts in rows}
+    return {student: row.name for student, row in read_students(book).items()}
 
 
 def _submissions(assignment: Assignment, *columns: Any) -> Select:
     query = select(*columns).select_from(api.SubmittedAssignment).join(api.Assignment)
     return query.where(api.Assignment.name == assignment.name)
-
-
-def _replace(book: api.Gradebook, table: Table, key: dict[str, str], values: dict[str, Any]) -> None:
-    book.db.execute(delete(table).filter_by(**key))
-    book.db.execute(insert(table).values(**key, **values))

@@ -12,6 +12,7 @@ from sqlalchemy import Integer, Select, cast, func, or_, select
 from ..assignment import Assignment, Exercise
 from ..check.hints import NOT_ATTEMPTED, Hint
 from . import tables
+from .students import read_students
 
 
 class Status(StrEnum):
@@ -81,13 +82,10 @@ def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing
     results = {row.student: row for row in book.db.execute(ours)}
 
     standings = []
-    person = api.Student
-    for student, first, last, email in book.db.execute(
-        select(person.id, person.first_name, person.last_name, person.email)
-    ):
+    for student, person in read_students(book).items():
         details = results[student].details if student in results else {}
-        name = " ".join(filter(None, [first, last])) or details.get("typed_name") or student
-        standing = Standing(student, name, email or "", results[student].held if student in results else "")
+        name = person.name or details.get("typed_name") or student
+        standing = Standing(student, name, person.email, results[student].held if student in results else "")
         if student in handed_in:
             standing.timestamp, standing.penalty, is_flagged = handed_in[student]
             standing.marks = [_mark(e, grades[student], comments[student], details) for e in assignment.exercises]
@@ -100,12 +98,6 @@ def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing
             ]
         standings.append(standing)
     return sorted(standings, key=lambda standing: (standing.name.casefold(), standing.student))
-
-
-def read_unplaced(book: api.Gradebook, assignment: Assignment) -> dict[str, str]:
-    """The reason for each file that reached no student."""
-    rows = book.db.execute(select(tables.unplaced).where(tables.unplaced.c.assignment == assignment.name))
-    return {row.file: row.reason for row in rows}
 
 
 def _handed_in(book: api.Gradebook, assignment: Assignment) -> dict[str, list[Any]]:

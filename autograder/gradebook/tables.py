@@ -1,8 +1,14 @@
 """What nbgrader has no column for. nbgrader ignores these tables."""
 
-from sqlalchemy import JSON, Column, DateTime, Float, MetaData, String, Table, Text
+from typing import Any
+
+from nbgrader.api import Gradebook
+from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, MetaData, String, Table, Text, delete, insert
 
 TABLES = MetaData()
+
+# One row. See migrations.py.
+format = Table("autograder_format", TABLES, Column("number", Integer, nullable=False))
 
 # The version of each assignment whose solution was last seen to earn full marks.
 proven = Table(
@@ -23,6 +29,7 @@ results = Table(
     Column("fingerprint", String(64), nullable=False),
     Column("held", Text, nullable=False),
     Column("details", JSON, nullable=False),
+    Column("try_again", Boolean, nullable=False, default=False),  # held for a fault of ours, not of the work
 )
 
 # Files from a download that reached no student, and that the teacher must look at.
@@ -84,3 +91,10 @@ file_facts = Table(
     Column("fingerprint", String(64), nullable=False),
     Column("facts", JSON, nullable=False),
 )
+
+
+def replace_rows(book: Gradebook, table: Table, key: dict[str, str], rows: list[dict[str, Any]]) -> None:
+    """Put `rows` in place of all those that have this key. The commit is left to the caller."""
+    book.db.execute(delete(table).filter_by(**key))
+    if rows:
+        book.db.execute(insert(table), [key | row for row in rows])

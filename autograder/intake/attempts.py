@@ -9,11 +9,10 @@ from zoneinfo import ZoneInfo
 
 from nbgrader.api import Gradebook
 from pathvalidate import sanitize_filename
-from sqlalchemy import delete, insert, select
 
 from ..course import Course
 from ..files import write_if_changed
-from ..gradebook import tables
+from ..gradebook.files import read_attempts, save_attempts
 from .archives import File, file_on_disk
 from .contents import Contents
 from .systems import Delivery
@@ -41,18 +40,12 @@ Histories = dict[str, list[Attempt]]  # by student, with the attempt that is in 
 
 
 def read_histories(book: Gradebook, assignment: str) -> Histories:
-    rows = book.db.execute(select(tables.attempts).filter_by(assignment=assignment))
-    return {row.student: [Attempt(**attempt) for attempt in row.history] for row in rows}
+    saved = read_attempts(book, assignment)
+    return {student: [Attempt(**attempt) for attempt in history] for student, history in saved.items()}
 
 
 def save_histories(book: Gradebook, assignment: str, histories: Histories) -> None:
-    if histories != read_histories(book, assignment):
-        book.db.execute(delete(tables.attempts).filter_by(assignment=assignment))
-        rows = [
-            {"assignment": assignment, "student": student, "history": list(map(asdict, history))}
-            for student, history in histories.items()
-        ]
-        book.db.execute(insert(tables.attempts), rows)
+    save_attempts(book, assignment, {student: list(map(asdict, history)) for student, history in histories.items()})
 
 
 @dataclass

@@ -4,11 +4,10 @@ import re
 from dataclasses import astuple, dataclass
 
 from nbgrader.api import Gradebook
-from sqlalchemy import delete, insert, select
 
 from ..assignment import Assignment
 from ..errors import Held
-from ..gradebook import tables
+from ..gradebook.files import read_file_facts, save_file_facts
 from .archives import File
 from .notebooks import master_of, read_notebook, typed_identity
 from .text import one_line
@@ -25,15 +24,13 @@ class Facts:
 class Contents:
     def __init__(self, assignment: Assignment, book: Gradebook) -> None:
         self.assignment, self._book = assignment, book
-        self._version = {"assignment": assignment.name, "fingerprint": assignment.fingerprint}
-        self._saved = book.db.scalar(select(tables.file_facts.c.facts).filter_by(**self._version)) or {}
+        self._saved = read_file_facts(book, assignment)
         self._facts = {digest: Facts(*facts) for digest, facts in self._saved.items()}
 
     def save(self) -> None:
         if len(self._facts) > len(self._saved):
             facts = {digest: astuple(facts) for digest, facts in self._facts.items()}
-            self._book.db.execute(delete(tables.file_facts).filter_by(assignment=self.assignment.name))
-            self._book.db.execute(insert(tables.file_facts).values(facts=facts, **self._version))
+            save_file_facts(self._book, self.assignment, facts)
 
     def facts(self, file: File) -> Facts:
         if file.digest not in self._facts:

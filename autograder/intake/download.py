@@ -6,12 +6,11 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from nbgrader.api import Gradebook
-from sqlalchemy import delete, insert, select
 
 from ..assignment import Assignment
 from ..course import Course
 from ..errors import CourseError
-from ..gradebook import tables
+from ..gradebook.files import Unplaced, read_unplaced, save_unplaced
 from . import worksheet
 from .account import LITTER, PAPERWORK, Intake
 from .archives import File, files_in
@@ -135,23 +134,17 @@ def _shelve(shelf: Shelf, deliveries: list[Delivery], intake: Intake) -> None:
 
 def _record_unplaced(book: Gradebook, assignment: str, sources: list[Path], intake: Intake) -> None:
     """A file stays on the list until it is placed, or its download is taken in without it, or it is deleted."""
-    table = tables.unplaced
-    old = {row.file: dict(row._mapping) for row in book.db.execute(select(table).filter_by(assignment=assignment))}
     seen = {file.digest for file in [*intake.placed, *intake.superseded, *intake.unplaced]}
-    rows = {
-        label: row
-        for label, row in old.items()
-        if row["digest"] not in seen
-        and Path(row["source"]) not in sources
-        and (label != Path(row["source"]).name or Path(row["source"]).exists())
+    files = {
+        label: file
+        for label, file in read_unplaced(book, assignment).items()
+        if file.digest not in seen
+        and Path(file.source) not in sources
+        and (label != Path(file.source).name or Path(file.source).exists())
     }
     for file, reason in intake.unplaced.items():
-        row = {"file": file.label, "reason": f"{reason}.", "digest": file.digest, "source": str(file.source)}
-        rows[file.label] = {"assignment": assignment, **row}
-    if rows != old:
-        book.db.execute(delete(table).filter_by(assignment=assignment))
-        if rows:
-            book.db.execute(insert(table), list(rows.values()))
+        files[file.label] = Unplaced(f"{reason}.", file.digest, str(file.source))
+    save_unplaced(book, assignment, files)
 
 
 def _notes_on_times(shelves: list[Shelf], zone: ZoneInfo | None) -> list[str]:

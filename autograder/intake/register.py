@@ -3,12 +3,17 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from nbgrader import api
-from sqlalchemy import delete, insert, select
+from nbgrader.api import Gradebook
 
 from ..course import Course
-from ..gradebook import tables
-from ..gradebook.deadlines import move_extensions
+from ..gradebook.students import (
+    has_marks,
+    read_identities,
+    read_students,
+    remove_double,
+    save_identities,
+    save_students,
+)
 from .people import Person, could_be_one, loosely, slug, spellings, squashed
 
 LISTED = "listed"  # a student's mark of being on a roster or in an LMS, kept among their keys
@@ -21,26 +26,23 @@ class Doubt:
 
 
 class Register:
-    def __init__(self, course: Course, book: api.Gradebook) -> None:
+    def __init__(self, course: Course, book: Gradebook) -> None:
         self.course, self.book = course, book
         self.names: dict[str, str] = {}
         self.keys: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self.by_key: dict[Key, set[str]] = defaultdict(set)
         self.by_loose_key: dict[str, set[str]] = defaultdict(set)
         self.by_name: dict[str, set[str]] = defaultdict(set)
-        self._saved = {tuple(row) for row in book.db.execute(select(tables.identities))}
+        self._saved = read_identities(book)
         self._learned: dict[str, dict[str, str]] = defaultdict(dict)  # for nbgrader's student table
         self._merged: dict[str, str] = {}  # each double, and the student that they turned out to be
         self._namesakes: Counter[str] = Counter()
 
-        table = api.Student
-        rows = book.db.execute(select(table.id, table.first_name, table.last_name, table.email)).all()
-        ids = book.db.execute(select(table.id, table.lms_user_id))
-        self.lms_ids: dict[str, str] = {student: lms_id for student, lms_id in ids if lms_id}
+        rows = read_students(book)
+        self.lms_ids = {student: row.lms_id for student, row in rows.items() if row.lms_id}
         folders = [path.name for path in (course.root / "submitted").glob("[!.]*") if path.is_dir()]
         people = {folder: Person() for folder in folders} | {
-            student: Person(" ".join(filter(None, [first, last])), {"email": email})
-            for student, first, last, email in rows
+            student: Person(row.name, {"email": row.email}) for student, row in rows.items()
         }
         for student, person in people.items():
             self._index(student, person)
@@ -174,11 +176,10 @@ class Register:
     def _merge(self, double: str, student: str) -> None:
         """One row has shown two students to be one. Drop the one who has never handed anything in."""
         theirs = [(k, v) for k, values in self.keys[double].items() if _is_lasting(k) for v in values]
-        has_work = select(api.SubmittedAssignment.id).filter_by(student_id=double)
         if (
             self._differs(student, theirs)
             or (self.course.root / "submitted" / double).exists()
-            or self.book.db.scalar(has_work)
+            or has_marks(self.book, double)
         ):
             return
         for spelling in spellings(self.names[double]) | self.keys[double]["name"]:
@@ -193,22 +194,13 @@ class Register:
         self._merged[double] = student
 
     def save(self) -> None:
-        db = self.book.db
-        db.execute(delete(api.Student).where(api.Student.id.in_(self._merged)))
         for double, student in self._merged.items():
-            move_extensions(self.book, double, student)
-        rows = {row.id: row for row in db.scalars(select(api.Student))}
-        for student, columns in self._learned.items():
-            row = rows.get(student) or api.Student(id=student)
-            for column, value in columns.items():
-                setattr(row, column, value)
-            db.add(row)
+            remove_double(self.book, double, student)
+        save_students(self.book, self._learned)
         now = {(*key, s) for key, students in self.by_key.items() if key[0] != "folder" for s in students}
         if now != self._saved:
-            db.execute(delete(tables.identities))
-            if now:
-                db.execute(insert(tables.identities), [{"kind": k, "value": v, "student": s} for k, v, s in now])
-        db.commit()
+            save_identities(self.book, now)
+        self.book.db.commit()
 
 
 def _is_lasting(kind: str) -> bool:

@@ -8,7 +8,8 @@ from ..assignment import Assignment
 from ..course import Course
 from ..files import write_if_changed
 from ..gradebook.deadlines import apply_penalties, describe_rule, read_deadline
-from ..gradebook.standings import Standing, read_standings, read_unplaced
+from ..gradebook.files import read_unplaced
+from ..gradebook.standings import Standing, read_standings
 from .class_report import report_page
 from .feedback import write_feedback
 
@@ -22,7 +23,8 @@ def publish(course: Course, book: Gradebook, assignment: Assignment) -> list[Sta
     apply_penalties(book, assignment)
     standings, deadline = read_standings(book, assignment), read_deadline(book, assignment)
     write_feedback(course, assignment, standings, deadline)
-    rule, unplaced = describe_rule(book, assignment, deadline), read_unplaced(book, assignment)
+    rule = describe_rule(book, assignment, deadline)
+    unplaced = {name: file.reason for name, file in read_unplaced(book, assignment.name).items()}
     report = report_page(assignment, standings, deadline, rule, unplaced)
     write_if_changed(report_path(course, assignment), report)
     return standings

@@ -10,7 +10,7 @@ from markupsafe import Markup, escape
 
 from ..assignment import Assignment
 from ..check.hints import section_title
-from ..gradebook.dates import show_moment
+from ..dates import show_moment
 from ..gradebook.standings import Mark
 
 
