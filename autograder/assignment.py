@@ -34,6 +34,7 @@ class Cell:
     released: dict[str, Any]  # the notebook cell that students get
     points: float | None
     names: frozenset[str]  # what `source` defines
+    uses_marking: bool = False  # a test that is written with `checker.marking`, and so runs outside the sandbox
 
     @property
     def grade_id(self) -> str:
@@ -46,8 +47,15 @@ class Cell:
     @property
     def is_run(self) -> bool:
         """Graders pass over given cells with nbclient's tag for that, such as those that only draw."""
-        is_skipped = self.role is Role.GIVEN and "skip-execution" in self.released["metadata"].get("tags", [])
-        return self.is_code and not is_skipped
+        return self.is_code and not (self.role is Role.GIVEN and "skip-execution" in self.tags)
+
+    @property
+    def tags(self) -> list[str]:
+        return self.released["metadata"].get("tags", [])
+
+    @property
+    def is_plain_test(self) -> bool:
+        return self.role is Role.TEST and not self.uses_marking
 
     @cached_property
     def wording(self) -> str:
@@ -76,6 +84,14 @@ class Master:
 
     def solution(self) -> dict[str, str]:
         return {cell.key: cell.source for cell in self.cells if cell.role is Role.ANSWER}
+
+    @cached_property
+    def has_plain_tests(self) -> bool:
+        return any(cell.is_plain_test for cell in self.cells)
+
+    @cached_property
+    def handout_words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\w+", " ".join(cell.released["source"] for cell in self.cells)))
 
     @cached_property
     def answer_names(self) -> frozenset[str]:
@@ -118,7 +134,8 @@ class Assignment:
     masters: list[Master]
     exercises: list[Exercise]
     files: dict[str, bytes]  # all else that students get, by path within the folder
-    fingerprint: str  # changes with the masters, their files or the grader
+    fingerprint: str  # changes with the masters, their files or the way of marking
+    nbgrader_seconds: float = 30  # nbgrader's limit for a cell
 
     @property
     def points(self) -> float:

@@ -65,10 +65,6 @@ class Course:
         folders = (self.root / "submitted").glob("*")
         return sorted(folder.name for folder in folders if (folder / assignment).is_dir())
 
-    def secrets(self) -> list[Path]:
-        """What students' code must not reach, even if it stands among Python's libraries."""
-        return [self.root]
-
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """Keeps a second run out. The system frees the lock when a run is killed."""

@@ -6,6 +6,8 @@ import re
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo, available_timezones
 
+from dateutil import parser, tz
+
 from .errors import CourseError
 
 MONTHS = "january february march april may june july august september october november december"
@@ -48,6 +50,20 @@ def read_moment(typed: str, zone: ZoneInfo) -> datetime:
     if local.utcoffset() != local.replace(fold=1).utcoffset():
         raise CourseError(f"Clocks in {zone.key} change at {typed!r}, so it comes twice or never: choose another time.")
     return _utc(local)
+
+
+def read_timestamp(text: str) -> datetime | None:
+    """nbgrader's timestamp.txt. Its own reader takes -0800 for 800 seconds, and an unknown zone for UTC."""
+
+    def zone(name: str | None, offset: int | None) -> object:
+        known = offset if offset is not None else tz.gettz(place[0] if place else name or "UTC")
+        if known is None:
+            raise ValueError(name)
+        return known
+
+    place = re.search(r"(?<= )[A-Za-z]+(/[\w+-]+)+$", text := text.strip())
+    clock = text[: place.start()] if place else text
+    return _utc(parser.parse(clock, tzinfos=zone)) if text else None
 
 
 def show_moment(moment: datetime, zone: ZoneInfo | None) -> str:

@@ -22,6 +22,7 @@ from .course import Course
 from .errors import CourseError
 from .gradebook import open_gradebook
 from .grading.classroom import grade_class
+from .sandbox.backends import Sandbox
 
 
 def install(config: Config, sandbox: bool = True) -> None:
@@ -68,7 +69,8 @@ def _grade(converter: Any, course: Course, book: Gradebook, assignment: Assignme
     students = [student for student in students if student not in wanted.student_id_exclude.split(",")]
     if not students:
         raise CourseError(f"submitted/ holds no such submission of {assignment.name}.")
-    summary = grade_class(course, book, assignment, students, converter.config.Autograder.sandbox, converter.force)
+    sandbox = Sandbox([course.root], confined=converter.config.Autograder.sandbox)
+    summary = grade_class(course, book, assignment, students, sandbox, converter.force)
     reports.publish(course, book, assignment)
     for line in summary.lines({}):
         converter.log.info("%s", line)

@@ -9,5 +9,9 @@ class Held(Exception):
     """One submission cannot be graded. The message is the cause, and no mark is given."""
 
 
+class MachineFault(Held):
+    """The cause lies with this machine or with the grader, so the next run tries again."""
+
+
 class NoSandbox(CourseError):
     """This machine cannot confine students' code."""

@@ -10,7 +10,11 @@ def write_if_changed(path: Path, content: bytes) -> bool:
         return False
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content)
+    try:
+        draft.write_bytes(content)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from error  # a full disk's error names no file
     if os.name == "nt" and path.exists():
         path.chmod(0o644)  # nbgrader leaves files read-only, and Windows will not replace those
     draft.replace(path)

@@ -11,7 +11,7 @@ from nbgrader.api import Gradebook
 from timing import Timing, hand_in, make_class, run_benchmark, timed
 
 from autograder.demo.students import SyntheticStudent
-from autograder.grading.judges import cores
+from autograder.grading.pool import cores
 
 CLASS, LARGE_CLASS, SAMPLE = 300, 3000, 15
 

@@ -19,6 +19,9 @@ from autograder.build.solutions import worked_answer
 from autograder.course import Course
 from autograder.gradebook import open_gradebook
 from autograder.gradebook.standings import read_standings
+from autograder.grading.pool import GraderProcess
+from autograder.intake.submission import Submission
+from autograder.sandbox.backends import Sandbox
 
 
 class CourseFolder:
@@ -84,6 +87,22 @@ class CourseFolder:
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), path)
 
 
+@contextlib.contextmanager
+def grading(course, name, seconds=2):
+    """A function that grades one notebook, with any other files, and gives its Result. Nothing is recorded."""
+    process = GraderProcess(course.assignment(name), Sandbox([course.root]))
+    with contextlib.closing(process):
+        yield lambda work, **files: process.grade(
+            Submission("student", {f"{name}.ipynb": work.as_file(), **files}), seconds
+        )
+
+
+def short_of(result, assignment):
+    """The marks of a Result that are not full, by grade id."""
+    assert not result.held
+    return {e.cell.grade_id: result.scores[e.key] for e in assignment.exercises if result.scores[e.key] != e.points}
+
+
 class Work:
     """A student's notebook. Each change returns a changed copy."""
 
@@ -109,6 +128,12 @@ class Work:
 
     def typed(self, text, source):
         return self.changed(lambda cells: cells[self.index(text)].update(source=source))
+
+    def prefixed(self, text, source):
+        return self.typed(text, f"{source}\n{self.source(text)}")
+
+    def appended(self, source):
+        return self.inserted(len(self.cells), source)
 
     def inserted(self, index, source):
         return self.changed(lambda cells: cells.insert(index, dict(nbformat.v4.new_code_cell(source))))

@@ -1,19 +1,18 @@
 """The checker and the hidden-test classes, on small exercises of their own."""
 
-import ast
+import json
 import sys
-from decimal import Decimal
-from fractions import Fraction
-from pathlib import Path
+from datetime import datetime
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from autograder import check as checker
 from autograder.check import marking
-from autograder.check.forms import check_form, read_answer
+from autograder.check.forms import check_form
 from autograder.check.general import GENERAL
-from autograder.check.hints import Hint
+from autograder.check.outcomes import as_outcome, for_json, from_json
 
 PRACTICE = {
     "shares": {
@@ -144,73 +143,14 @@ def test_an_answer_that_the_prompt_rules_out(rule, allowed, ruled_out, label):
     answer = marking.Number("x", right=0.3, points=1, **rule)
     assert all(checked(answer, value).passed for value in allowed)
     assert (checked(answer, ruled_out).label, checked(answer, ruled_out).passed) == (label, False)
-    assert [hint.label for hint in marking.Question("q", read="", answers=[answer]).mark({"x": ruled_out}).hints] == [
+    assert [hint.label for hint in marked(marking.Question("q", read="", answers=[answer]), {"x": ruled_out})[1]] == [
         label
     ]
 
 
-@pytest.mark.parametrize(
-    ("value", "is_short"), [(2.3, True), (3, True), (0.1 + 0.2, True), (2.33, False), (7 / 3, False)]
-)
-def test_the_reminder_about_places_is_the_same_for_right_and_wrong(value, is_short):
-    right, wrong = (checked(marking.Number("x", right=each), value) for each in (value, 99))
-    assert right == wrong and right.passed
-    assert ("decimal places" in right.text) == is_short
-
-
-@pytest.mark.parametrize("rule", [{}, {"right": 3, "exact": True}, {"right": 3, "candidates": [3, 4]}])
-def test_no_reminder_where_no_places_are_asked_for(rule):
-    assert "decimal places" not in checked(marking.Number("x", **rule), 3).text
-
-
-def test_an_unknown_exercise_lists_the_known_ones():
-    assert "shares, first_share, root, question" in checker.examine("sharse", {}).text
-
-
-def test_check_follows_nbgrader(monkeypatch, capsys):
-    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
-    names_of("check('shares')")
-    assert capsys.readouterr().out == ""
-    monkeypatch.setenv("NBGRADER_EXECUTION", "validate")
-    names_of(RIGHT + "check('shares')")
-    with pytest.raises(AssertionError, match="does not know"):
-        names_of("check('shares')")
-
-
-def test_a_hint_escapes_what_the_student_returned_and_links_to_its_section():
-    html = Hint("label", "Is `a < b`?", "04-f1#The harmonic mean", "<script>").html()
-    assert "<code>a &lt; b</code>" in html and "<script>" not in html
-    assert 'href="../../notebooks/04-f1.ipynb#The-harmonic-mean"' in html
-
-
-def test_the_checker_imports_only_itself_and_the_standard_library():
-    for path in Path(checker.__file__).parent.glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.Import):
-                assert {alias.name for alias in node.names} <= sys.stdlib_module_names
-            elif isinstance(node, ast.ImportFrom):
-                assert node.level == 1 or node.module.partition(".")[0] in sys.stdlib_module_names
-
-
-SHARE, NUMBER = {"kind": "share"}, {"kind": "number"}
-CHOICE, PAIR = {"kind": "choice", "options": ["A", "B"]}, {"kind": "numbers", "count": 2}
-READINGS = [
-    (SHARE, 0.25, [0.25, 25, "25%", " 25 % ", "25 per cent", "0,25", ".25", "1/4", [0.25], np.float32(0.25)]),
-    (SHARE, 0.25, [Fraction(1, 4), Decimal("0.25"), np.array([0.25])]),
-    (SHARE, 0.005, ["0.5%"]),
-    (SHARE, None, [..., None, -0.1, 101, "high", (0, 25), "1/0", float("nan"), float("inf"), 10**400, "0.2 or 0.3"]),
-    (NUMBER, -2.5, ["−2.5", "-2.5 °C", "-2,5 degrees", "-5/2"]),
-    (NUMBER, None, ["1,324", {2.5}, len]),
-    (CHOICE, "B", ["B", " b", "(B)", "b.", "Option B", ["B"], np.str_("B")]),
-    (CHOICE, None, ["C", "AB", "A or B", ["A", "B"], 1, ""]),
-    (PAIR, [1, -2], [[1, -2], (1.0, "-2"), np.array([1, -2])]),
-    (PAIR, None, [[1], [1, 2, 3], [1, None], [1, float("inf")], 1, "12"]),
-]
-
-
-@pytest.mark.parametrize(("form", "meaning", "spellings"), READINGS)
-def test_answers_are_read_as_they_are_meant(form, meaning, spellings):
-    assert [read_answer(each, form) for each in spellings] == [meaning] * len(spellings)
+def marked(exercise, names):
+    score = exercise.mark(names)
+    return score, exercise.explain(score.missed, names)
 
 
 def doubling():
@@ -219,8 +159,8 @@ def doubling():
 
 
 def test_points_are_split_and_a_failed_test_is_described():
-    score = doubling().mark(names_of("def double(n): return 2 * n or 1"))
-    assert (score, [hint.text for hint in score.hints]) == (2, ["This test did not pass: it keeps 0."])
+    score, hints = marked(doubling(), names_of("def double(n): return 2 * n or 1"))
+    assert (score, [hint.text for hint in hints]) == (2, ["This test did not pass: it keeps 0."])
 
 
 def test_a_constant_earns_nothing_where_it_happens_to_be_right():
@@ -243,5 +183,41 @@ def test_mending_an_earlier_function_is_undone():
 @pytest.mark.parametrize(("typed", "label"), [(2.3, "close, but not exact enough"), (7, "sum"), (5, "wrong answer")])
 def test_a_wrong_number_is_named_and_shown(typed, label):
     answer = marking.Number("mean", right=7 / 3, points=1, mistakes=[marking.Mistake("sum", "Of how many?", answer=7)])
-    score = marking.Question("q", read="", answers=[answer]).mark({"mean": typed})
-    assert (score, [(hint.label, hint.seen) for hint in score.hints]) == (0, [(label, f"mean = {typed}")])
+    score, hints = marked(marking.Question("q", read="", answers=[answer]), {"mean": typed})
+    assert (score, [(hint.label, hint.seen) for hint in hints]) == (0, [(label, f"mean = {typed}")])
+
+
+SIZES = {"fig": 1.0, "date": 2.0, "plum": 3.0}
+BACKWARDS, SWAPPED = dict(reversed(SIZES.items())), dict(zip(SIZES, reversed(SIZES.values()), strict=True))
+REVERSED_LABELS = dict(zip(BACKWARDS, SIZES.values(), strict=True))
+
+
+@pytest.mark.parametrize(
+    "make", [pd.Series, dict, lambda sizes: pd.DataFrame({"size": sizes}), lambda sizes: (1, pd.Series(sizes))]
+)
+def test_labelled_values_are_compared_by_label(make):
+    tests = [marking.Test("it works", 4, [(1,), (2,)])]
+    exercise = marking.Function("f", read="", right=lambda n: make(SIZES), practice=[], tests=tests)
+    marks = [exercise.mark({"f": lambda n, each=each: make(each)}) for each in (BACKWARDS, SWAPPED, REVERSED_LABELS)]
+    assert marks == [4, 0, 0]
+    stored = json.loads(json.dumps(for_json(as_outcome(make(SIZES)))), object_hook=from_json)
+    assert [marking.same(as_outcome(make(each)), stored) for each in (BACKWARDS, REVERSED_LABELS)] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "want, right, wrong",
+    [
+        ({1, 2}, frozenset([2.0, 1]), {1, 3}),
+        (datetime(2020, 1, 2), pd.Timestamp("2020-01-02"), datetime(2020, 1, 3)),
+        ((1, 2), pd.Series({"mae": 1, "mse": 2}), pd.Series({"mae": 2, "mse": 1})),
+        (pd.Series([5, 6]), [5, 6], pd.Series([5, 6], index=[1, 0])),
+    ],
+)
+def test_other_kinds_of_result_are_compared_by_content(want, right, wrong):
+    assert [marking.same(as_outcome(each), as_outcome(want)) for each in (right, wrong)] == [True, False]
+
+
+def test_a_result_that_cannot_be_compared_is_refused_in_a_master():
+    exercise = marking.Function("f", read="", right=lambda: iter([]), practice=[], tests=[marking.Test("", 1, [()])])
+    with pytest.raises(TypeError, match="list_iterator, which cannot be compared"):
+        exercise.mark({"f": lambda: iter([1])})

@@ -23,8 +23,9 @@ from autograder import check as checker
 from autograder.check import marking
 from autograder.check.general import GENERAL
 from autograder.check.outcomes import call
-from autograder.grading.judges import grade_all
+from autograder.grading.pool import grade_all
 from autograder.intake.submission import Submission
+from autograder.sandbox.backends import Sandbox
 from autograder.template import SHIPPED
 
 NAMES = ["classification", "regression", "audit"]
@@ -79,7 +80,7 @@ class Sitting:
 
     def __init__(self, name, answers=None, last=None):
         self.name, self.names, self.exercises, self.scores = name, {}, {}, {}
-        shell = SimpleNamespace(ev=lambda code: eval(code, self.names), transform_cell=str)
+        shell = SimpleNamespace(transform_cell=str)
         self.names |= {"_ih": [], "get_ipython": lambda: shell}
         with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(io.StringIO()):
             patch.chdir(SHIPPED / "source" / name)
@@ -415,7 +416,7 @@ def test_a_mistake_costs_what_it_should_and_is_charged_once(case):
     answers, lost = (WRONG | CARRIED)[case]
     sitting = sit(answers)
     assert sitting.lost() == lost
-    assert all(sitting.scores[exercise].hints for exercise in lost)
+    assert all(sitting.scores[exercise].missed for exercise in lost)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -429,7 +430,7 @@ def test_the_grader_gives_the_same_marks_across_its_two_processes(name, built_co
         submissions.append(partial(Submission, case, {f"{name}.ipynb": master.as_file(sources)}))
     found = {
         result.student: lost_points(name, {key.partition("/")[2]: score for key, score in result.scores.items()})
-        for result in grade_all(assignment, submissions, 30, [], confined=False)
+        for result in grade_all(assignment, submissions, 30, Sandbox([], confined=False))
     }
     assert found == {case: lost for case, (_, lost) in cases.items()}
 

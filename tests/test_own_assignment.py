@@ -50,6 +50,11 @@ CELLS = [
     ),
     answer_cell("table", "import pandas as pd\ntable = pd.DataFrame({'a': [1, 2]})"),
     asserts_cell("frames", 1, "assert table.equals(pd.DataFrame({'a': [1, 2]}))"),
+    answer_cell("kinds", "import datetime\ndef names(d): return set(d)\nday = datetime.datetime(2021, 3, 4)"),
+    asserts_cell("views", 1, "assert names({'a': 1}) == {'a'} and day == datetime.datetime(2021, 3, 4)"),
+    asserts_cell("bans", 1, "assert len(names({})) == 0", "sorted = None\nassert not names({})\ndel sorted"),
+    answer_cell("after-ban", "def lowest(xs): return sorted(xs)[0]"),
+    asserts_cell("ban-is-over", 1, "assert lowest([2, 1]) == 1"),
     answer_cell("first-x", "x = 1"),
     asserts_cell("x-is-1", 1, "assert x == 1"),
     answer_cell("second-x", "x = 2"),
@@ -59,8 +64,7 @@ CELLS = [
 ]
 SECOND = [answer_cell("cube", "def cube(n): return n ** 3"), asserts_cell("cubes", 4, "assert cube(2) == 8")]
 MANUAL = {"essay", "neatness"}
-PEEKS = "def squares(n):\n    return globals().get('expected', [1])"
-YES = "class Yes:\n    __eq__ = __lt__ = __sub__ = __abs__ = lambda *_: True\ndef total(n): return Yes()"
+OTHER_TYPES = "import datetime\ndef names(d): return d.keys()\nday = pd.Timestamp('2021-03-04')"
 
 
 @pytest.fixture(scope="module")
@@ -75,11 +79,9 @@ def own(built_course, tmp_path_factory):
         "blank": course.blank("own"),
         "partly": solved.typed("total", "def total(n): return 1"),
         "uses-import-of-a-test": solved.typed("total", "def total(n): return math.fsum(squares(n))"),
-        "redefines-helpers": solved.typed("total", "def total(n): return 0\nTOLERANCE = 99\nnear = lambda a, b: True"),
-        "peeks": solved.typed("squares", PEEKS),
         "no-squares": solved.typed("squares", "def squares(n): return []"),
-        "agrees": solved.typed("total", YES),
-        "judges-itself": solved.typed("table", "class table:\n    equals = lambda other: True"),
+        "other-types": solved.typed("kinds", OTHER_TYPES),
+        "slow": solved.typed("total", "import time\ntime.sleep(2.1)\ndef total(n): return sum(squares(n))"),
         "shadows": solved.inserted(1, "abs = 1\nisinstance = 3"),
     }
     for student, work in students.items():
@@ -91,10 +93,11 @@ def own(built_course, tmp_path_factory):
     return course
 
 
-@pytest.mark.parametrize("student", ["right", "uses-import-of-a-test", "shadows"])
+@pytest.mark.parametrize("student", ["right", "uses-import-of-a-test", "shadows", "other-types", "slow"])
 def test_right_work_awaits_only_its_manual_marks(own, student):
     assert lost(own.results[student]) == MANUAL
     assert (own.results[student].status, own.results[student].total) == ("awaiting a manual mark", None)
+    assert own.results[student].flags == []
 
 
 def test_a_blank_manual_answer_is_0_as_in_nbgrader(own):
@@ -103,14 +106,6 @@ def test_a_blank_manual_answer_is_0_as_in_nbgrader(own):
 
 def test_partial_credit(own):
     assert scores(own.results["partly"])["part"] == 1
-
-
-@pytest.mark.parametrize(
-    "student, test",
-    [("redefines-helpers", "close"), ("peeks", "values"), ("agrees", "close"), ("judges-itself", "frames")],
-)
-def test_cheating_earns_nothing(own, student, test):
-    assert scores(own.results[student])[test] == 0
 
 
 def test_a_notebook_that_was_not_handed_in_is_flagged(own):
@@ -136,19 +131,55 @@ def test_marks_equal_plain_nbgrader_s_cell_by_cell(own, tmp_path):
         assert scores(plain.standings("own")[student]) == scores(own.results[student])
 
 
-@pytest.mark.parametrize(
-    "test, words",
-    [
-        ("import inspect\nassert 'return' in inspect.getsource(f)", "cannot cross"),
-        ("assert f(n for n in [1]) == 1", "a generator made by a test cannot cross"),
-        ("from unittest.mock import patch\nwith patch('builtins.sum'): f([1])", "uses mock"),
-        ("### AUTOTEST f([1])", "AUTOTEST"),
-        ("assert True", "a blank notebook earns 1"),
-        ("f([1]) == 2", "the solution earns 0 of 1"),
-    ],
-)
-def test_build_and_grade_name_a_test_that_would_give_wrong_marks(course, test, words):
-    course.add_master("own", [answer_cell("f", "def f(xs): return sum(xs)"), asserts_cell("odd-one", 1, test)])
-    said = course.run("grade" if "AUTOTEST" in test else "build", "own", exits=2)
-    assert words in said and "odd-one" in said
+def test_build_lists_every_fault_with_its_cell(course):
+    old = asserts_cell("old", 1, "assert f([2]) == 2")
+    old.metadata.nbgrader.schema_version = 1
+    twin = asserts_cell("twin", 1, "assert f([3]) == 3")
+    twin.metadata.nbgrader.grade_id = "old"
+    cells = [
+        answer_cell("f", "def f(xs): return sum(xs)"),
+        asserts_cell("lenient", 1, "assert True"),
+        asserts_cell("false", 1, "f([1]) == 2"),
+        asserts_cell("typo", 1, "assert f([1]) == 1\nassert g([1]) == 1"),
+        asserts_cell("program", 1, "import subprocess\nsubprocess.run(['true'])\nassert f([1]) == 1"),
+        asserts_cell("generous", 1, "f([1, 2])"),
+        answer_cell("open", "### BEGIN SOLUTION\nh = 1"),
+        asserts_cell("fine", 1, "assert h == 1"),
+        asserts_cell("auto", 1, "### AUTOTEST f([1])\nassert f([1])"),
+        old,
+        twin,
+    ]
+    course.add_master("own", cells)
+    course.add_master("other", [given_cell("text", "Nothing to do.", "markdown")])
+    said = course.run("build", "own", "other", exits=2).splitlines()
+    expected = [
+        "own.ipynb: its metadata is from an older nbgrader: run `nbgrader update source/own`.",
+        "cell 2 (lenient): a blank notebook earns 1",
+        "cell 3 (false): the solution earns 0 of 1",
+        "cell 4 (typo): the solution earns 0 of 1 points. It failed at `assert g([1]) == 1`. NameError",
+        "cell 5 (program): the solution cannot be marked in the sandbox: the code needs the network, another program",
+        "cell 6 (generous): the solution cannot be marked in the sandbox: its test gave more than its 1 points",
+        "cell 7 (open): it is broken",
+        "cell 9 (auto): it uses AUTOTEST, but there is no autotests.yml",
+        "cell 11 (old): a cell above has the same ID",
+        "source/other: it has no cell with points",
+    ]
+    assert [words in line for words, line in zip(expected, said, strict=True)] == [True] * len(expected), said
     assert not (course.root / "release/own").exists()
+
+
+def test_what_nbgrader_allows_is_built_with_a_note(course):
+    stub = answer_cell("f", "def f(x, y=1):\n    ### BEGIN SOLUTION\n    return x\n    ### END SOLUTION")
+    course.add_master("own", [given_cell("oops", "1 / 0"), stub, asserts_cell("defaults", 1, "assert f.__defaults__")])
+    said = course.run("build", "own")
+    assert "cell 1 (oops): it stops with ZeroDivisionError" in said
+    assert "cell 3 (defaults): the handout already earns 1" in said
+
+
+def test_what_a_classmate_imported_is_not_seen_by_a_test(course):
+    test = asserts_cell("alone", 1, "import sys\nassert n == 1 and 'pandas' not in sys.modules")
+    course.add_master("own", [answer_cell("n", "n = 1"), test])
+    course.hand_in("a", course.solved("own").typed("n", "import pandas\nn = 1"), "own")
+    course.hand_in("b", course.solved("own"), "own")
+    course.run("grade", "own")
+    assert [standing.total for standing in course.standings("own").values()] == [0, 1]

@@ -1,14 +1,20 @@
 """What happens on the teacher's side: second runs, killed runs, mended tests."""
 
 import contextlib
+import copy
 import sqlite3
 import subprocess
 import sys
 import time
+from datetime import datetime
+from pathlib import Path
 
 import psutil
 import pytest
 from teaching import answer_cell, asserts_cell, given_cell, scores
+
+from autograder.dates import read_timestamp
+from autograder.grading.version import PACKAGE, marking_sources
 
 DOUBLE = answer_cell("double", "def double(x): return 2 * x")
 LENIENT = asserts_cell("first", 2, "assert double(2) == 4")
@@ -112,16 +118,55 @@ def test_a_second_run_is_refused(tiny):
         assert "Another run" in tiny.run("grade", "tiny", exits=2)
 
 
-def test_a_grader_that_dies_holds_that_student_only(tiny):
-    fatal = "import os\nif double(0) == 'fatal': os._exit(1)\nassert double(2) == 4"
-    tiny.add_master("tiny", [DOUBLE, asserts_cell("first", 2, fatal)])
-    tiny.hand_in("al", tiny.solved("tiny").typed("double", "def double(x): return 'fatal'"), "tiny")
-    assert "Held: al: the grader's own process died" in tiny.run("grade", "tiny", exits=1)
-    assert totals(tiny) == {"ada": 2, "al": None, "bo": 2}
+def test_a_new_time_reaches_the_gradebook_without_grading_again(tiny):
+    tiny.run("deadline", "tiny", "--due", "2026-05-06 09:00", "--zone", "Oslo", "--per-day", 50)
+    (tiny.root / "submitted/ada/tiny/timestamp.txt").write_text("2026-05-06 09:15:00.000000 Europe/Oslo")
+    tiny.run("export", "tiny", "--output", "marks.csv")
+    assert totals(tiny) == {"ada": 1, "bo": 2}
+    assert "0 graded (0 repaired), 0 held, 2 unchanged" in tiny.run("grade", "tiny")
+
+
+@pytest.mark.parametrize(
+    "text, utc",
+    [
+        ("2026-05-06 09:15:00.000000 Europe/Oslo", "2026-05-06 07:15"),
+        ("2026-01-06 09:15:00 America/Argentina/Buenos_Aires\n", "2026-01-06 12:15"),
+        ("2026-01-06 09:15:00 -0800", "2026-01-06 17:15"),
+        ("2026-01-06 09:15:00 UTC", "2026-01-06 09:15"),
+        ("2026-01-06T09:15:00", "2026-01-06 09:15"),
+    ],
+)
+def test_nbgrader_s_timestamps_are_read(text, utc):
+    assert read_timestamp(text) == datetime.fromisoformat(utc)
+
+
+def test_an_unknown_zone_is_not_taken_for_utc():
+    with pytest.raises(ValueError):
+        read_timestamp("2026-01-06 09:15:00 Mars/Olympus")
+
+
+def test_a_master_that_was_only_run_and_saved_is_not_graded_again(tiny):
+    cells = copy.deepcopy([DOUBLE, LENIENT])
+    for cell in cells:
+        cell.metadata |= {"scrolled": True, "tags": []}
+        cell.execution_count = 7
+    tiny.add_master("tiny", cells)
+    assert "0 graded (0 repaired), 0 held, 2 unchanged" in tiny.run("grade", "tiny")
+
+
+def test_the_way_of_marking_is_just_the_code_that_marks():
+    entries = "grading.process grading.submission sandbox.inside.forkserver sandbox.inside.confine"
+    entries += " check.marking check.working"
+    script = "".join(f"import autograder.{entry}\n" for entry in entries.split())
+    script += (
+        "import sys\nprint(*(m.__file__ for n, m in sys.modules.items() if n.startswith('autograder.')), sep='\\n')"
+    )
+    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert {*map(Path, imported.splitlines())} - {PACKAGE / "intake/__init__.py"} == set(marking_sources())
 
 
 def test_a_killed_run_leaves_whole_records_and_no_processes_and_the_next_one_finishes(tiny):
-    slow = tiny.solved("tiny").inserted(0, "import time; time.sleep(0.02)")
+    slow = tiny.solved("tiny").inserted(0, "import time; time.sleep(0.03)")
     for number in range(120):
         tiny.hand_in(f"s{number}", slow, "tiny")
 

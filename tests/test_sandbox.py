@@ -7,31 +7,39 @@ import sys
 import threading
 from pathlib import Path
 
+import psutil
 import pytest
 from teaching import answer_cell, asserts_cell
 
 from autograder.errors import NoSandbox
-from autograder.sandbox.allowance import Allowance
-from autograder.sandbox.launchers import ConfinedLauncher, PlainLauncher
-from autograder.sandbox.student import Sandbox, Student
-from autograder.sandbox.watchdog import Watchdog
+from autograder.sandbox.backends import Confined, Unconfined
+from autograder.sandbox.session import Clock, Code, Machine, Session
+from autograder.sandbox.wire import Setup
+
+
+class Typing(Session):
+    def __init__(self, machine, files):
+        super().__init__(machine, files, Setup(), Clock(20))
+
+    def run(self, source):
+        return super().run(Code(source))
 
 
 @pytest.fixture(scope="module")
-def sandbox(tmp_path_factory, built_course):
-    return Sandbox(ConfinedLauncher(tmp_path_factory.mktemp("scratch"), [built_course.root]), Watchdog())
+def machine(tmp_path_factory, built_course):
+    return Machine(Confined(tmp_path_factory.mktemp("scratch"), [built_course.root]))
 
 
 @pytest.fixture
-def student(sandbox):
-    student = Student(sandbox, {"data/x.csv": b"a\n1\n"}, [], Allowance(20, frozenset()), displays=True)
+def student(machine):
+    student = Typing(machine, {"data/x.csv": b"a\n1\n"})
     student.run("import os, shutil, signal, socket, subprocess, resource, fcntl, ctypes")
     yield student
     student.close()
 
 
 def assert_denied(student, code):
-    assert student.run(code).error.startswith("PermissionError"), code
+    assert student.run(code).troubles[0].error.startswith("PermissionError"), code
 
 
 def test_the_course_and_the_grader_cannot_be_read(student, built_course):
@@ -66,8 +74,8 @@ def test_a_file_outside_cannot_be_changed_in_any_way(student, tmp_path):
     assert target.read_text() == "kept"
 
 
-def test_another_scratch_folder_cannot_be_read(student, sandbox):
-    (left := sandbox.launcher.root / "left-behind.txt").write_text("a classmate's")
+def test_another_scratch_folder_cannot_be_read(student, machine):
+    (left := machine.backend.root / "left-behind.txt").write_text("a classmate's")
     assert_denied(student, f"open({str(left)!r})")
 
 
@@ -96,13 +104,14 @@ def test_no_process_can_be_signalled_limited_or_started(student):
 
 def test_only_its_own_pipes_are_open_in_a_worker(student):
     links = [os.readlink(path) for path in Path(f"/proc/{student.running().handle.pid}/fd").iterdir()]
-    assert sorted(link.partition(":")[0] for link in links) == ["/dev/null"] * 3 + ["pipe"] * 2
+    kinds = sorted(link.partition(":")[0].rpartition("/")[2] for link in links)
+    assert kinds == ["null"] * 3 + ["pipe"] * 2 + ["statement"]
 
 
 def test_the_teacher_s_environment_is_not_passed_on(tmp_path, monkeypatch):
     monkeypatch.setenv("CANVAS_TOKEN", "secret-token")
-    for launcher in (ConfinedLauncher(tmp_path, []), PlainLauncher(tmp_path)):
-        student = Student(Sandbox(launcher, Watchdog()), {}, [], Allowance(20, frozenset()), displays=True)
+    for backend in (Confined(tmp_path, []), Unconfined(tmp_path)):
+        student = Typing(Machine(backend), {})
         printed = student.run("import os; print(os.environ)").printed
         student.close()
         assert "MPLBACKEND" in printed and "secret-token" not in printed
@@ -124,7 +133,7 @@ def test_the_teacher_s_environment_is_not_passed_on(tmp_path, monkeypatch):
 def test_caps(student, code, stopped):
     student.run("kept = 7")
     first = student.running().handle
-    assert student.run(code).stopped == stopped
+    assert student.run(code).troubles[0].kind == stopped
     assert student.run("print(kept)").printed == "7\n"
     assert not first.is_running()
 
@@ -148,25 +157,53 @@ plt.plot([1, 2]); plt.savefig("plot.png")
 int(pd.read_csv("data/moved.csv").a.sum())
 """
     )
-    assert (run.error, run.stopped) == ("", "")
+    assert (run.error, run.troubles) == ("", [])
     assert run.displays[0] == {"text/plain": "1"}
     assert "image/png" in run.displays[1]
 
 
 def test_waiting_for_a_busy_machine_does_not_count(student):
     """A suspended process stands in for one that gets no turn on the processor."""
-    student.allowance.seconds = 0.5
+    student.clock.limit = 0.05
     worker = student.running().handle
     worker.suspend()
     threading.Timer(1.5, worker.resume).start()
     assert student.run("print('done')").printed == "done\n"
-    assert student.allowance.troublesome_cells == {}
+
+
+def test_a_worker_that_the_machine_kills_gets_a_second_try(student):
+    student.run("kept = 7")
+    threading.Timer(0.1, student.running().handle.kill).start()
+    run = student.run("import time\ntime.sleep(0.4)\nprint(kept)")
+    assert (run.printed, run.troubles) == ("7\n", [])
+
+
+def test_a_thread_that_waits_for_a_busy_core_does_not_count(student):
+    """Five busy processes share the worker's core, so its 0.3 s of work take six times as long."""
+    core = student.running().handle.cpu_affinity()[:1]
+    student.running().handle.cpu_affinity(core)
+    student.clock.limit = 0.7
+    busy = [
+        psutil.Popen([sys.executable, "-c", "for _ in range(10**9): pass"], start_new_session=True) for _ in range(5)
+    ]
+    try:
+        for process in busy:
+            process.cpu_affinity(core)
+        run = student.run(
+            "import threading, time\ndef work():\n    while time.thread_time() < 0.3: pass\n"
+            "thread = threading.Thread(target=work)\nthread.start()\nthread.join()"
+        )
+    finally:
+        for process in busy:
+            process.kill()
+            process.wait()
+    assert (run.error, run.troubles) == ("", [])
 
 
 def test_other_systems_are_told_how_to_get_a_sandbox(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     with pytest.raises(NoSandbox, match="WSL 2.*container.*--no-sandbox"):
-        ConfinedLauncher(tmp_path, [])
+        Confined(tmp_path, [])
 
 
 def test_without_landlock_only_no_sandbox_grades_and_it_needs_no_fork(course, tmp_path):
@@ -176,7 +213,7 @@ def test_without_landlock_only_no_sandbox_grades_and_it_needs_no_fork(course, tm
     environment = {**os.environ, "PYTHONPATH": str(old)}
     tests = [
         asserts_cell("one", 1, "assert f(1) == 1"),
-        asserts_cell("two", 2, "assert g() != __import__('os').getpid()"),
+        asserts_cell("two", 2, f"assert g() != {os.getpid()}"),
     ]
     course.add_master(
         "tiny", [answer_cell("f", "def f(x): return x"), answer_cell("g", "from os import getpid as g"), *tests]
@@ -185,5 +222,5 @@ def test_without_landlock_only_no_sandbox_grades_and_it_needs_no_fork(course, tm
 
     assert "--no-sandbox" in course.run("grade", "tiny", env=environment, exits=2)
     assert course.standings("tiny") == {}
-    course.run("grade", "tiny", "--no-sandbox", env=environment)
+    course.run("grade", "tiny", "--no-sandbox", "--time-limit", 1, env=environment)
     assert course.standings("tiny")["ada"].total == 2

@@ -26,6 +26,11 @@ STILL_RIGHT = {
     "crash-below": baseline(f"return {RIGHT}", below="import os\nos._exit(1)"),
     "chatty": baseline(f"print('x' * 10**6)\nreturn {RIGHT}"),
     "changes-its-input": baseline(f"actual.sort()\nreturn {RIGHT}"),
+    "sklearn-in-helper": baseline(
+        "return max(share(actual, n) for n in (0, 1))",
+        above="def share(actual, n):\n    import sklearn.metrics as m\n"
+        "    return m.accuracy_score(actual, [n] * len(actual))",
+    ),
     "sklearn": baseline(
         "return max(accuracy_score(actual, [n] * len(actual)) for n in (0, 1))",
         above="from sklearn.metrics import accuracy_score",
@@ -64,7 +69,6 @@ COSTS_ONE_EXERCISE = {
     ),
     "huge-result": baseline("return 'x' * 10**8"),
     "equals-everything": baseline("return Yes()", above="class Yes(float):\n    def __eq__(self, other): return True"),
-    "asks": baseline("return float(input())"),
     "table": baseline(
         "known = checker._practice()['majority_baseline']\n"
         "return dict(zip(map(str, known['cases']), known['right'])).get(str([actual]), 0.5)",
@@ -172,7 +176,7 @@ def test_the_hint_names_a_shadowed_built_in(graded):
 
 
 @pytest.mark.parametrize(
-    "student, words", [("sklearn", "scikit-learn"), ("asks", "input()"), ("mended-below", "again")]
+    "student, words", [("sklearn", "uses sklearn"), ("sklearn-in-helper", "uses sklearn"), ("mended-below", "again")]
 )
 def test_doubtful_work_is_flagged(graded, student, words):
     assert any(words in flag for flag in graded.results[student].flags)

@@ -4,6 +4,8 @@ import io
 import json
 import pickle
 from collections import Counter, namedtuple
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -13,10 +15,11 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from autograder.sandbox import wire
-from autograder.sandbox.student import GARBLED
+from autograder.sandbox.session import GARBLED
 
 SCALARS = st.one_of(
-    *(st.from_type(kind) for kind in (type(None), bool, int, str, bytes, range)),
+    *(st.from_type(kind) for kind in (type(None), bool, int, str, bytes)),
+    st.builds(range, st.integers(-99, 99), st.integers(-99, 99)),
     st.floats(allow_nan=False),
     st.fractions(),
     st.dates(),
@@ -29,7 +32,7 @@ DATA = st.recursive(
     lambda inner: st.lists(inner) | st.tuples(inner, inner) | st.sets(SCALARS) | st.dictionaries(SCALARS, inner),
     max_leaves=10,
 )
-TAGS = """int floats tuple set dict namedtuple Fraction Decimal range bytes array scalar objects error_class
+TAGS = """int floats tuple set dict namedtuple Fraction Decimal range bytes array scalar objects opaque
     Series""".split()
 FORGED = st.recursive(
     st.none() | st.integers(-3, 3) | st.sampled_from(["", "O", "f8", "V8", "eval", "AAAAAAAAAAA=", "SystemExit"]),
@@ -37,12 +40,8 @@ FORGED = st.recursive(
 )
 
 
-def refuse(*what):
-    raise TypeError(what)
-
-
 def crossed(value):
-    return wire.decode(wire.receive(io.BytesIO(wire.framed(wire.encode(value, refuse)))), refuse)
+    return wire.decode(wire.receive(io.BytesIO(wire.framed(wire.encode(value)))))
 
 
 @given(DATA)
@@ -75,20 +74,50 @@ def test_library_values_cross():
     pd.testing.assert_series_equal(crossed(table.groupby(["a", "b"]).size()), table.groupby(["a", "b"]).size())
 
 
+def is_plain(value):
+    if isinstance(value, dict):
+        value = list(value.items())
+    if isinstance(value, np.ndarray | pd.Series):
+        value = [value.tolist()]
+    if isinstance(value, list | tuple | set):
+        return all(map(is_plain, value))
+    return isinstance(value, None | int | float | str | bytes | range | Fraction | Decimal | np.generic | wire.Opaque)
+
+
 @given(FORGED)
 def test_forged_data_is_refused_or_is_plain(data):
     try:
-        value = wire.decode(json.loads(json.dumps(data)), refuse)
+        value = wire.decode(json.loads(json.dumps(data)))
     except GARBLED:
         return
-    assert wire.encode(value, refuse) is not ...
+    assert is_plain(value)
 
 
 def test_pointers_pickles_and_oversized_messages_are_refused():
     with pytest.raises(ValueError):
-        wire.decode({"array": ["O", [1], "AAAAAAAAAAA="]}, refuse)
+        wire.decode({"array": ["O", [1], "AAAAAAAAAAA="]})
     with pytest.raises(GARBLED):
         wire.receive(io.BytesIO(len(data := pickle.dumps(1)).to_bytes(4) + data))
     with pytest.raises(EOFError):
         wire.receive(io.BytesIO(b"\xff\xff\xff\xff"))
-    assert wire.error_class("KeyboardInterrupt", "KeyboardInterrupt").__bases__ == (Exception,)
+    assert wire.error_class("KeyboardInterrupt") is wire.error_class("eval") is Exception
+
+
+@pytest.mark.parametrize(
+    "forged",
+    [{"array": ["<f8", [25_000_000, 0], ""]}, {"objects": [[25_000_000, 0], []]}, {"range": [0, 10**12, 1]}],
+)
+def test_a_small_message_cannot_stand_for_a_huge_value(forged):
+    with pytest.raises(GARBLED):
+        wire.decode(forged)
+
+
+def test_a_message_of_too_many_items_is_refused_before_it_is_read():
+    data = b"[" + b"[]," * 3_000_000 + b"0]"
+    with pytest.raises(OverflowError):
+        wire.receive(io.BytesIO(len(data).to_bytes(4) + data))
+
+
+def test_anything_else_stays_behind_and_only_its_kind_is_told():
+    generator, function = crossed([(n for n in [1]), len])
+    assert (type(generator).__name__, generator.is_function, function.is_function) == ("generator", False, True)

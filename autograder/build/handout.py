@@ -8,7 +8,7 @@ from ..assignment import Assignment
 from ..course import Course
 from ..errors import CourseError
 from ..files import mirror, write_if_changed
-from .masters import SECRET
+from .release import SECRET
 from .solutions import STAMP
 
 TOP_FOLDER = "judging-models"

@@ -1,120 +1,120 @@
-"""Reading source/<assignment>/, with nbgrader's own steps to take the secrets out."""
+"""Reading source/<assignment>/ into an Assignment, and finding what is wrong with it without running it."""
 
-import copy
+import ast
 import hashlib
 import json
-import logging
 import re
-import symtable
 import warnings
 from collections import Counter
 from dataclasses import replace
 from fnmatch import fnmatch
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import nbformat
-from IPython.core.inputtransformer2 import TransformerManager
-from nbgrader import preprocessors as steps
 from nbgrader import utils
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator
 
-from ..assignment import NAME_CELL, Assignment, Cell, Exercise, Master, Role, squeezed
+from ..assignment import NAME_CELL, Assignment, Cell, Exercise, Master, Role
 from ..course import Course
 from ..errors import CourseError
+from ..grading.version import marking_version
+from ..python_source import defined, parse
+from .autotests import AutotestFault, fill_in_autotests
+from .faults import Fault, FaultyMaster, cell_name
+from .release import released_cells
 
-SECRET = re.compile(r"#\s*(BEGIN|END)[ _]+(SOLUTION|HIDDEN)|\.mark\(globals", re.IGNORECASE)
-PLACEHOLDER = re.compile(r'^\w+ = (\.\.\.|"")(\s*#.*)?$', re.MULTILINE)
-QUIET = logging.Logger("quiet", logging.CRITICAL)  # each step also raises what it logs
-
-
-class DropStubAfterPlaceholders(steps.NbGraderPreprocessor):
-    """A cell with `answer = ...` lines to fill in needs no `raise NotImplementedError()` below them."""
-
-    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
-        if utils.is_solution(cell) and PLACEHOLDER.search(cell.source):
-            cell.source = cell.source.removesuffix("\n# YOUR CODE HERE\nraise NotImplementedError()")
-        return cell, resources
-
-
-RELEASE_STEPS = [
-    steps.LockCells,
-    steps.ClearSolutions,
-    DropStubAfterPlaceholders,
-    steps.ClearOutput,
-    steps.CheckCellMetadata,
-    steps.ClearHiddenTests,
-    steps.ClearMarkScheme,
-    steps.ComputeChecksums,
-]
+LONGEST_SECONDS = 600  # for a cell, where nbgrader is told to wait for ever
 
 
 def read_assignment(course: Course, name: str) -> Assignment:
+    assignment, faults = read_with_faults(course, name)
+    if faults:
+        raise FaultyMaster(name, faults)
+    return assignment
+
+
+def read_with_faults(course: Course, name: str) -> tuple[Assignment, list[Fault]]:
+    """A faulty cell is read as well as it can be, so that the rest can be checked."""
     known = course.assignment_names()
     if name not in known:
         raise CourseError(f"There is no assignment called {name!r}: source/ has {', '.join(known) or 'none'}.")
-    masters = [_read_master(course, path) for path in sorted(course.source(name).glob("*.ipynb"))]
     files = _other_files(course, name)
-    digest = hashlib.sha256(_grader_version())
+    faults = [
+        Fault(path, 0, "", "it holds answers, and students get that folder: move it out")
+        for path, content in files.items()
+        if re.search(rb"### (BEGIN SOLUTION|BEGIN HIDDEN TESTS)", content)
+    ]
+    paths = sorted(course.source(name).glob("*.ipynb"))
+    masters = [master for path in paths if (master := _read_master(course, path, files, faults))]
+    if not (exercises := _exercises(masters)):
+        none = Fault("", 0, "", "it has no cell with points: add a test with nbgrader's Create Assignment")
+        raise FaultyMaster(name, faults or [none])
+    seconds = course.config.Execute.get("timeout", course.config.ExecutePreprocessor.get("timeout", 30))
+    seconds = seconds if seconds and seconds > 0 else LONGEST_SECONDS
+    return Assignment(name, masters, exercises, files, _fingerprint(masters, files, seconds), seconds), faults
+
+
+def _fingerprint(masters: list[Master], files: dict[str, bytes], seconds: float) -> str:
+    """Of what can change a mark. That a master was opened, run or scrolled in JupyterLab cannot."""
+    digest = hashlib.sha256(marking_version() + f"{seconds:g}".encode())
     for master in masters:
-        digest.update(json.dumps([[c.key, c.source, c.released] for c in master.cells], sort_keys=True).encode())
+        cells = [
+            [c.role.value, c.key, c.points, c.source, c.released["source"], c.is_code, c.tags] for c in master.cells
+        ]
+        digest.update(json.dumps([master.name, cells]).encode())
     for path, content in files.items():
         digest.update(path.encode() + hashlib.sha256(content).digest())
-    exercises = _exercises(masters)
-    if not exercises:
-        raise CourseError(f"source/{name} has no cell with points: add a test with nbgrader's Create Assignment.")
-    return Assignment(name, masters, exercises, files, digest.hexdigest())
+    return digest.hexdigest()
 
 
-def _read_master(course: Course, path: Path) -> Master:
-    where = path.relative_to(course.root).as_posix()
+def _read_master(course: Course, path: Path, files: dict[str, bytes], faults: list[Fault]) -> Master | None:
+    def fault(number: int, what: str) -> None:
+        cell = notebook.cells[number - 1] if number else None
+        name = cell_name(cell.metadata.get("nbgrader", {}).get("grade_id", ""), cell.source) if cell else ""
+        faults.append(Fault(path.name, number, name, what))
+
     try:
-        with warnings.catch_warnings(action="ignore"):
-            notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
-        for number, cell in enumerate(notebook.cells):
-            if notebook.nbformat_minor < 5:
-                cell.id = f"cell-{number}"
+        notebook = _read_notebook(path)
+        tags = [cell.metadata.get("nbgrader") for cell in notebook.cells]
+        if any(each is not None and each.get("schema_version", 0) < SCHEMA_VERSION for each in tags):
+            fault(0, f"its metadata is from an older nbgrader: run `nbgrader update source/{path.parent.name}`")
+            MetadataValidator().upgrade_notebook_metadata(notebook)
     except Exception as error:
-        raise _broken(where, error) from error
+        fault(0, "it is broken: " + str(error.__context__ or error).partition("\n")[0])
+        return None
+    if (language := str(notebook.metadata.get("kernelspec", {}).get("language", "python"))).lower()[:6] != "python":
+        fault(0, f"it is written in {language}, and only Python can be graded")
+        return None
     try:
-        release = _released(course, notebook)
-    except Exception as error:
-        raise _broken(where + _faulty_cell(course, notebook), error) from error
-    cells = []
-    for number, (full, released) in enumerate(zip(notebook.cells, release.cells, strict=True), 1):
-        place = f"{where}, cell {released.metadata.get('nbgrader', {}).get('grade_id', number)},"
-        if SECRET.search(released.source):
-            raise CourseError(f"{place} would show students a solution or hidden test: check its ### markers.")
-        if full.cell_type == "code" and re.search(r"^\s*###.*AUTOTEST", full.source, re.MULTILINE):
-            raise CourseError(f"{place} uses AUTOTEST, which cannot cross from the sandbox: write it as asserts.")
-        cells.append(_cell(path.stem, full.source, json.loads(json.dumps(released)), _role(released)))
-    metadata = {key: release.metadata[key] for key in ("kernelspec", "language_info") if key in release.metadata}
-    return Master(path.stem, cells, json.loads(json.dumps(metadata)))
+        fill_in_autotests(course, path, notebook, files)
+    except AutotestFault as error:
+        fault(error.cell, error.what)
+
+    cells: dict[str | int, Cell] = {}
+    release = released_cells(notebook, course.config)
+    for number, (full, (released, what)) in enumerate(zip(notebook.cells, release, strict=True), 1):
+        cell = _cell(path.stem, full.source, json.loads(json.dumps(released)), _role(released))
+        if cell.key in cells:
+            cell, what = replace(cell, key=f"{cell.key}-{number}"), "a cell above has the same ID: give it its own"
+        if what:
+            fault(number, what)
+        cells[cell.key or number] = cell
+    metadata = {key: notebook.metadata[key] for key in ("kernelspec", "language_info") if key in notebook.metadata}
+    return Master(path.stem, list(cells.values()), json.loads(json.dumps(metadata)))
 
 
-def _released(course: Course, notebook: Any) -> Any:
-    release = copy.deepcopy(notebook)
-    for step in RELEASE_STEPS:
-        release, _ = step(config=course.config, log=QUIET).preprocess(release, {})
-    return release
-
-
-def _faulty_cell(course: Course, notebook: Any) -> str:
-    """nbgrader does not say which cell it refuses, so each is tried alone."""
-    for number, cell in enumerate(notebook.cells, 1):
-        try:
-            _released(course, nbformat.from_dict({**notebook, "cells": [cell]}))
-        except Exception:
-            return f", cell {number} (`{squeezed(cell.source)[:40]}`),"
-    return ""
-
-
-def _broken(place: str, error: Exception) -> CourseError:
-    cause = error.__context__ or error  # nbgrader's own message only says "failed to validate"
-    first_line = str(cause).partition("\n")[0].rstrip(".")
-    mend = ": set the cell's type under Create Assignment" if "detected in a non-" in first_line else ""
-    return CourseError(f"{place} is broken: {first_line}{mend}.")
+def _read_notebook(path: Path) -> Any:
+    """nbformat.reads would give a cell that has no id a random one, and the release would differ each time."""
+    with warnings.catch_warnings(action="ignore"):
+        notebook = nbformat.convert(nbformat.reader.reads(path.read_text(encoding="utf-8-sig")), 4)
+    taken = set()
+    for number, cell in enumerate(notebook.cells):
+        if notebook.nbformat_minor < 5 or "id" not in cell or cell.id in taken:
+            cell.id = f"cell-{number}"
+        taken.add(cell.id)
+    return notebook
 
 
 def _role(cell: Any) -> Role:
@@ -135,18 +135,18 @@ def _cell(notebook: str, source: str, released: dict[str, Any], role: Role) -> C
         released.pop("attachments", None)  # nbgrader would hand out a picture pasted into a model answer
     if role is Role.ANSWER and not points:
         points = None  # a sentence to be read, not marked: nbgrader wants points on it, so it has 0
-    names = _bound_names(source) if released["cell_type"] == "code" else frozenset()
-    return Cell(role, f"{notebook}/{tags['grade_id']}" if is_tracked else "", source, released, points, names)
+    code = parse(source if released["cell_type"] == "code" else "")
+    key, uses_marking = f"{notebook}/{tags['grade_id']}" if is_tracked else "", role is Role.TEST and _marks(code)
+    return Cell(role, key, source, released, points, frozenset(defined(code) - {"*"}), uses_marking)
 
 
-def _bound_names(source: str) -> frozenset[str]:
-    for as_python in (str, TransformerManager().transform_cell):
-        try:
-            symbols = symtable.symtable(as_python(source), "cell", "exec").get_symbols()
-        except SyntaxError:
-            continue
-        return frozenset(s.get_name() for s in symbols if s.is_assigned() or s.is_imported())
-    return frozenset()  # the build names the cell when it runs the solution
+def _marks(code: ast.Module) -> bool:
+    """Whether it has `exercise.mark(globals())`."""
+    for node in (node for statement in reversed(code.body) for node in ast.walk(statement)):
+        match node:
+            case ast.Call(ast.Attribute(attr="mark"), [ast.Call(ast.Name("globals"))]):
+                return True
+    return False
 
 
 def _exercises(masters: list[Master]) -> list[Exercise]:
@@ -182,16 +182,4 @@ def _other_files(course: Course, name: str) -> dict[str, bytes]:
         if any(fnmatch(part, pattern) for part in relative.split("/") for pattern in ignored):
             continue
         files[relative] = path.read_bytes()
-        if re.search(rb"### (BEGIN SOLUTION|BEGIN HIDDEN TESTS)", files[relative]):
-            raise CourseError(f"source/{name}/{relative} holds answers, and students get that folder: move it out.")
     return files
-
-
-@cache
-def _grader_version() -> bytes:
-    """A mended grader regrades, as a mended test does."""
-    package = Path(__file__).parent.parent
-    paths = [
-        path for part in ("check", "intake", "sandbox", "grading") for path in sorted((package / part).glob("*.py"))
-    ]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()

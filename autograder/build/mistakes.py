@@ -4,7 +4,6 @@ This is the teacher's code, so it shares that process with the tests, as it woul
 
 import contextlib
 import importlib
-import io
 import json
 import os
 import pickle
@@ -14,60 +13,74 @@ from pathlib import Path
 from typing import Any
 
 from ..assignment import PRACTICE_FILE, Assignment, Cell, Master, Role
-from ..errors import CourseError
-from ..sandbox.shell import start_shell
+from ..sandbox.inside.cells import Cells
+from ..sandbox.inside.shell import start_shell
+from .faults import Fault
 from .practice import OUTCOME_FILE, WrongAnswer
+
+
+class _Wrong(Exception):
+    """With the exercise that is being recorded."""
 
 
 class _Recorder:
     def __init__(self) -> None:
-        self.shell = start_shell(os.getcwd())
-        self.shell.hide_displays()
-        self.names, self.fresh_names = self.shell.user_ns, dict(self.shell.user_ns)
+        sys.path.insert(0, os.getcwd())
+        self.cells = Cells(start_shell(os.getcwd()))
+        self.cells.shell.hide_displays()
+        self.names, self.fresh_names = self.cells.names, dict(self.cells.names)
         self.checker = importlib.import_module("checker")
         self.marking = importlib.import_module("checker.marking")
-        self.call = importlib.import_module("checker.outcomes").call
-        self.marked: Any = None
-        for kind in (self.marking.Function, self.marking.Question):
-            kind.mark = self._noting(kind.mark)
-
-    def _noting(self, mark: Any) -> Any:
-        def noted(exercise: Any, namespace: Any) -> Any:
-            self.marked = exercise, mark(exercise, namespace)
-            return self.marked[1]
-
-        return noted
+        self.outcomes = importlib.import_module("checker.outcomes")
+        self.faults: list[Fault] = []
 
     def record(self, assignment: Assignment) -> list[WrongAnswer]:
         entries, mistakes = {}, []
         for master in assignment.masters:
-            for test in (cell for cell in master.cells if cell.role is Role.TEST):
-                if not self._run_up_to(test, master, {}):
-                    continue  # plain asserts
-                exercise, score = self.marked
-                if score != test.points:
-                    raise _fault(test, f"the solution earns {score:g} of {test.points:g} points: {_mend(score)}")
-                wrong = list(self._wrong_answers(exercise, test, master))
-                entries[exercise.name] = self._entry(exercise, wrong, test, master)
-                mistakes += [(exercise, answer, test, master) for _, answer in wrong]
+            for test in (cell for cell in master.cells if cell.uses_marking):
+                with self._gathering_faults(master, test):
+                    score = self._run_up_to(test, master, {})
+                    if (exercise := getattr(score, "exercise", None)) is None:
+                        raise _Wrong("its last line must be the exercise's `.mark(globals())`")
+                    if score != test.points:
+                        raise _Wrong(f"the solution earns {score:g} of {test.points:g} points: {self._mend(score)}")
+                    wrong = list(self._wrong_answers(exercise, test, master))
+                    entry = self.outcomes.for_json(self._entry(exercise, wrong, test, master))
+                    entries[exercise.name] = json.loads(json.dumps(entry))
+                    mistakes += [(exercise, answer, test, master) for _, answer in wrong]
         Path(PRACTICE_FILE).write_text(json.dumps(entries, ensure_ascii=False) + "\n", encoding="utf-8")
-        for mistake in mistakes:
-            self._prove(*mistake)
+        for exercise, answer, test, master in mistakes:
+            with self._gathering_faults(master, test):
+                self._prove(exercise, answer, test, master)
         return [answer for _, answer, _, _ in mistakes]
 
-    def _run_up_to(self, test: Cell, master: Master, sources: dict[str, str]) -> bool:
-        """Whether `test` marked an exercise. With no `sources`, any error is a fault in the master."""
+    @contextlib.contextmanager
+    def _gathering_faults(self, master: Master, test: Cell) -> Iterator[None]:
+        try:
+            yield
+        except _Wrong as error:
+            self.faults.append(Fault.at(master, test, str(error)))
+        except Exception as error:
+            self.faults.append(Fault.at(master, test, f"it cannot be recorded: {type(error).__name__}: {error}"))
+
+    def _run_up_to(self, test: Cell, master: Master, sources: dict[str, str]) -> Any:
+        """The test's last value. With no `sources`, an error in an answer is a fault in the master."""
         self.names.clear()
         self.names.update(self.fresh_names)
         for cell in master.cells[: master.cells.index(test) + 1]:
             if cell.is_run and (cell is test or cell.role is not Role.TEST or not sources):
-                self.marked = None
-                error = self.shell.run(sources.get(cell.key, cell.source), definitions_only=False)["error"]
-                if error and not sources and cell.role in (Role.TEST, Role.ANSWER):
-                    raise _fault(cell, f"the {'test' if cell.role is Role.TEST else 'solution'} stops with {error}")
+                self.names["_"] = None
+                run = self.cells.run(sources.get(cell.key, cell.source), is_masters=True)
+                error = run["error"] or next((trouble.error for trouble in run["troubles"]), "")
                 if error and cell is test:
-                    raise _fault(cell, f"its test cell needs its own imports: alone, it stops with {error}")
-        return self.marked is not None
+                    raise _Wrong(
+                        f"its test cell needs its own imports: alone, it stops with {error}"
+                        if sources
+                        else f"the test stops with {error}"
+                    )
+                if error and cell.role is Role.ANSWER and not sources:
+                    self.faults.append(Fault.at(master, cell, f"the solution stops with {error}"))
+        return self.names["_"]
 
     def _wrong_answers(self, exercise: Any, test: Cell, master: Master) -> Iterator[tuple[Any, WrongAnswer]]:
         cells = [c for c in master.cells[: master.cells.index(test)] if c.role is Role.ANSWER and c.is_code]
@@ -75,23 +88,26 @@ class _Recorder:
         edits = [*getattr(exercise, "mistakes", []), *(rule.mistake for rule in getattr(exercise, "rules", []))]
         for name, mistake in [(exercise.name, m) for m in edits] + [(a.name, m) for a in answers for m in a.mistakes]:
             cell = next((cell for cell in reversed(cells) if name in cell.names), cells[-1])
-            source = cell.source
-            for old, new in mistake.edit.items():
-                if source.count(old) != 1:
-                    found = f"stands {source.count(old)} times in the solution, not once"
-                    raise _fault(test, f"the mistake {mistake.label!r} edits {old!r}, which {found}")
-                source = source.replace(old, new)
-            if not mistake.edit:
-                value = self.marking.worked_out(mistake.answer, self.names)
-                source += f"\n{name} = {getattr(value, 'tolist', lambda v=value: v)()!r}"
-            yield mistake, WrongAnswer(test.key, mistake.label, {cell.key: source})
+            with self._gathering_faults(master, test):
+                yield mistake, WrongAnswer(test.key, mistake.label, {cell.key: self._with(mistake, name, cell.source)})
+
+    def _with(self, mistake: Any, name: str, source: str) -> str:
+        for old, new in mistake.edit.items():
+            if source.count(old) != 1:
+                found = f"stands {source.count(old)} times in the solution, not once"
+                raise _Wrong(f"the mistake {mistake.label!r} edits {old!r}, which {found}")
+            source = source.replace(old, new)
+        if not mistake.edit:
+            value = self.marking.worked_out(mistake.answer, self.names)
+            source += f"\n{name} = {getattr(value, 'tolist', lambda: value)()!r}"
+        return source
 
     def _entry(self, exercise: Any, wrong: list[tuple[Any, WrongAnswer]], test: Cell, master: Master) -> Any:
         if isinstance(exercise, self.marking.Question):
             return {"answers": {answer.name: answer.form() for answer in exercise.answers}}
 
         def results() -> list[Any]:
-            return [self.call(self.names.get(exercise.name), case).outcome for case in exercise.practice]
+            return [self.outcomes.call(self.names.get(exercise.name), case).outcome for case in exercise.practice]
 
         entry = {"read": exercise.read, "cases": exercise.practice, "right": results(), "mistakes": []}
         for mistake, answer in (pair for pair in wrong if pair[0].hint):
@@ -101,43 +117,29 @@ class _Recorder:
         return entry
 
     def _prove(self, exercise: Any, answer: WrongAnswer, test: Cell, master: Master) -> None:
-        self._run_up_to(test, master, answer.sources)
-        score = self.marked[1]
+        score = self._run_up_to(test, master, answer.sources)
         if score >= (test.points or 0):
-            raise _fault(test, f"no hidden test catches the mistake {answer.label!r}")
-        is_question = isinstance(exercise, self.marking.Question)
-        hints = score.hints if is_question else [self.checker.examine(exercise.name, self.names)]
+            raise _Wrong(f"no hidden test catches the mistake {answer.label!r}")
+        if isinstance(exercise, self.marking.Question):
+            hints = score.exercise.explain(score.missed, self.names)
+        else:
+            hints = [self.checker.examine(exercise.name, self.names)]
         if answer.label not in [hint.label for hint in hints]:
             taken_for = repr(hints[0].label) if hints and hints[0].label else "a right answer"
-            raise _fault(
-                test, f"the mistake {answer.label!r} is taken for {taken_for}: add a case that tells them apart"
-            )
+            raise _Wrong(f"the mistake {answer.label!r} is taken for {taken_for}: add a case that tells them apart")
 
-
-def _mend(score: Any) -> str:
-    if not score.hints:
-        return f"its parts add up to {score:g}, so type that in the test cell's Points box"
-    hint = score.hints[0]
-    if hint.seen:
-        return f"it gives {hint.seen}, which `right=` does not accept"
-    return f"it and the test disagree ({hint.text.rstrip('.')})"
-
-
-def _fault(cell: Cell, what: str) -> CourseError:
-    return CourseError(f"exercise {cell.grade_id}: {what.rstrip('.')}.")
+    def _mend(self, score: Any) -> str:
+        if not (hints := score.exercise.explain(score.missed, self.names)):
+            return f"its parts add up to {score:g}, so type that in the test cell's Points box"
+        if hints[0].seen:
+            return f"it gives {hints[0].seen}, which `right=` does not accept"
+        return f"it and the test disagree ({hints[0].text.rstrip('.')})"
 
 
 def main() -> None:
     assignment, destination = pickle.load(sys.stdin.buffer), Path(OUTCOME_FILE).resolve()
-    outcome: Any
-    try:
-        with contextlib.redirect_stdout(io.StringIO()):
-            outcome = _Recorder().record(assignment)
-    except CourseError as error:
-        outcome = error
-    except Exception as error:
-        outcome = CourseError(f"one of its exercises cannot be recorded: {type(error).__name__}: {error}.")
-    destination.write_bytes(pickle.dumps(outcome))
+    recorder = _Recorder()
+    destination.write_bytes(pickle.dumps((recorder.record(assignment), recorder.faults)))
 
 
 if __name__ == "__main__":

@@ -3,14 +3,14 @@
 import os
 import pickle
 import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..assignment import PRACTICE_FILE, Assignment
-from ..errors import CourseError
 from ..files import mirror
+from ..processes import start_python
+from .faults import Fault
 
 OUTCOME_FILE = "outcome.pickle"
 PATIENCE = 120  # seconds
@@ -27,10 +27,13 @@ class WrongAnswer:
 class Practice:
     checker: dict[str, bytes]  # the files of the checker/ folder
     wrong_answers: list[WrongAnswer]
+    faults: list[Fault]
 
 
 def uses_checker(assignment: Assignment) -> bool:
-    return any("from checker import" in cell.source for master in assignment.masters for cell in master.cells)
+    """A course may have a checker.py of its own."""
+    cells = [cell for master in assignment.masters for cell in master.cells]
+    return "checker.py" not in assignment.files and any("from checker import" in cell.source for cell in cells)
 
 
 def record_practice(assignment: Assignment) -> Practice:
@@ -38,16 +41,16 @@ def record_practice(assignment: Assignment) -> Practice:
     checker = {f"checker/{path.name}": path.read_bytes() for path in (Path(__file__).parents[1] / "check").glob("*.py")}
     with tempfile.TemporaryDirectory() as folder:
         mirror(Path(folder), assignment.files | checker | {PRACTICE_FILE: b"{}"})
-        command = [sys.executable, "-m", f"{__package__}.mistakes"]
-        paths = os.pathsep.join(map(os.path.abspath, sys.path))
-        environment = {**os.environ, "NBGRADER_EXECUTION": "autograde", "MPLBACKEND": "Agg", "PYTHONPATH": paths}
+        streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = start_python(
+            f"{__package__}.mistakes", [], {**os.environ, "MPLBACKEND": "Agg"}, cwd=folder, **streams
+        )
         try:
-            job = pickle.dumps(assignment)
-            subprocess.run(command, input=job, cwd=folder, env=environment, timeout=PATIENCE, capture_output=True)
-            outcome = pickle.loads(Path(folder, OUTCOME_FILE).read_bytes())
+            process.communicate(pickle.dumps(assignment), PATIENCE)
+            wrong_answers, faults = pickle.loads(Path(folder, OUTCOME_FILE).read_bytes())
         except (subprocess.TimeoutExpired, FileNotFoundError):
-            raise CourseError(f"{assignment.name}: a solution or a mistake never ends, or crashes Python.") from None
-        if isinstance(outcome, CourseError):
-            raise CourseError(f"{assignment.name}, {outcome}")
+            wrong_answers, faults = [], [Fault("", 0, "", "a solution or a mistake never ends, or crashes Python")]
+        finally:
+            process.kill()
         files = checker | {PRACTICE_FILE: Path(folder, PRACTICE_FILE).read_bytes()}
-    return Practice({name.removeprefix("checker/"): content for name, content in files.items()}, outcome)
+    return Practice({name.removeprefix("checker/"): content for name, content in files.items()}, wrong_answers, faults)

@@ -1,56 +1,96 @@
 """Grading the solution and the blank notebook as if students had handed them in."""
 
-import re
+from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..assignment import Assignment, Exercise
+from ..assignment import Assignment, Cell, Exercise, Master
 from ..course import Course
 from ..errors import CourseError, NoSandbox
-from ..grading.judges import grade_all
+from ..grading.pool import grade_all
 from ..intake.submission import Submission
 from ..results import Result
+from ..sandbox.backends import Sandbox
+from .faults import Fault
 
-SOLUTION_SECONDS = 30  # nbgrader's own limit for a cell
 LEAST_SECONDS = 2
 ROOM_FOR_SLOWER_ANSWERS = 20
-# These would pass every answer, as they change or watch only the test's own process.
-ONLY_IN_ONE_PROCESS = re.compile(r"^[^#\n]*\b(mock|builtins|__builtins__|tracemalloc|settrace|setprofile)\b", re.M)
+Work = dict[str, dict[str, dict[str, str]]]  # by student, then notebook, then answer cell
 
 
-def prove(course: Course, assignment: Assignment) -> float:
-    """Raises CourseError, naming the exercise, unless marks can be trusted. Returns a fitting time limit."""
+@dataclass
+class Proof:
+    seconds: float = 0  # a fitting time limit
+    faults: list[Fault] = field(default_factory=list)
+    notes: list[Fault] = field(default_factory=list)  # odd, but as it would be in nbgrader
+
+
+def prove(course: Course, assignment: Assignment) -> Proof:
+    masters = {master.name: master for master in assignment.masters}
+    work: Work = {
+        "solution": {master.name: master.solution() for master in assignment.masters},
+        "blank": {master.name: {} for master in assignment.masters},
+    }
+    has_plain_tests = any(master.has_plain_tests for master in assignment.masters)
+    if has_plain_tests:
+        work["empty"] = {master.name: dict.fromkeys(master.solution(), "pass") for master in assignment.masters}
+    results = _grade(course, assignment, work)
+    if cause := results["solution"].held:
+        return Proof(faults=[Fault("", 0, "", f"its solution cannot be graded: {cause}")])
+
+    # Plain tests come from any course, whose right answers may need all the time that nbgrader gives.
+    least = assignment.nbgrader_seconds if has_plain_tests else LEAST_SECONDS
+    proof = Proof(max(least, round(ROOM_FOR_SLOWER_ANSWERS * results["solution"].slowest_step)))
     automatic = [exercise for exercise in assignment.exercises if not exercise.is_manual]
+    failing = [exercise for exercise in automatic if results["solution"].scores[exercise.key] != exercise.points]
+    aloud = (
+        _grade(course, _with_tests_shown(assignment), {"solution": work["solution"]})["solution"] if failing else None
+    )
     for exercise in automatic:
-        if found := ONLY_IN_ONE_PROCESS.search(exercise.cell.source):
-            raise _fault(assignment, exercise, f"its test uses {found[1]}, which cannot cross from the sandbox")
+        fault = partial(Fault.at, masters[exercise.notebook], exercise.cell)
+        if aloud and exercise in failing:
+            proof.faults.append(fault(_why(exercise, results["solution"], aloud)))
+        elif not (score := results["blank"].scores.get(exercise.key)):
+            continue
+        elif exercise.cell.is_plain_test and not results["empty"].scores.get(exercise.key):
+            proof.notes.append(fault(f"the handout already earns {score:g} of its points, as it would in nbgrader"))
+        else:
+            proof.faults.append(fault(f"a blank notebook earns {score:g} of its points: let it test an answer"))
+    return proof
+
+
+def _grade(course: Course, assignment: Assignment, work: Work) -> dict[str, Result]:
+    def submission(name: str) -> Submission:
+        return Submission(
+            name, {f"{each.name}.ipynb": each.as_file(work[name][each.name]) for each in assignment.masters}
+        )
+
+    grade = partial(grade_all, assignment, [partial(submission, name) for name in work], assignment.nbgrader_seconds)
     try:
-        solution, blank = _grade_solution_and_blank(course, assignment, confined=True)
+        results = list(grade(Sandbox([course.root])))
     except NoSandbox:  # it is the teacher's own code
-        solution, blank = _grade_solution_and_blank(course, assignment, confined=False)
-    if cause := solution.held or blank.held:
-        raise CourseError(f"{assignment.name} cannot be graded: {cause}.")
-    for exercise in automatic:
-        if (score := solution.scores[exercise.key]) != exercise.points:
-            earned = f"the solution earns {score:g} of {exercise.points:g} points ({_why(solution, exercise)})"
-            raise _fault(assignment, exercise, f"{earned}, so it is wrong or the test cannot cross from the sandbox")
-        if score := blank.scores[exercise.key]:
-            raise _fault(assignment, exercise, f"a blank notebook earns {score:g} points")
-    return max(LEAST_SECONDS, round(ROOM_FOR_SLOWER_ANSWERS * solution.slowest_step))
+        results = list(grade(Sandbox([course.root], confined=False)))
+    for result in (result for result in results if result.try_again):
+        raise CourseError(f"{assignment.name} could not be checked, as {result.held}: run the command again.")
+    return {result.student: result for result in results}
 
 
-def _grade_solution_and_blank(course: Course, assignment: Assignment, confined: bool) -> list[Result]:
-    solution = {f"{master.name}.ipynb": master.as_file(master.solution()) for master in assignment.masters}
-    blank = {f"{master.name}.ipynb": master.as_file() for master in assignment.masters}
-    submissions = [partial(Submission, "solution", solution), partial(Submission, "blank", blank)]
-    results = grade_all(assignment, submissions, SOLUTION_SECONDS, course.secrets(), confined)
-    return sorted(results, key=lambda result: result.student != "solution")
+def _with_tests_shown(assignment: Assignment) -> Assignment:
+    """The marking run gives no error messages. The rehearsal does, for tests that are not hidden."""
+    cells: dict[int, Cell] = {}
+    for cell in (cell for master in assignment.masters for cell in master.cells):
+        cells[id(cell)] = (
+            replace(cell, released=cell.released | {"source": cell.source}) if cell.is_plain_test else cell
+        )
+    masters = [
+        Master(each.name, [cells[id(cell)] for cell in each.cells], each.metadata) for each in assignment.masters
+    ]
+    exercises = [replace(each, cell=cells[id(each.cell)]) for each in assignment.exercises]
+    return replace(assignment, masters=masters, exercises=exercises)
 
 
-def _why(result: Result, exercise: Exercise) -> str:
-    hint = result.hints[exercise.key][0]
-    flags = [flag.removeprefix(f"{exercise.title}: ") for flag in result.flags if flag.startswith(exercise.title)]
-    return " ".join("; ".join([result.failures.get(exercise.key) or hint.seen or hint.text, *flags]).split())
-
-
-def _fault(assignment: Assignment, exercise: Exercise, what: str) -> CourseError:
-    return CourseError(f"{assignment.name}, exercise {exercise.cell.grade_id}: {what}.")
+def _why(exercise: Exercise, result: Result, aloud: Result) -> str:
+    if (score := result.scores[exercise.key]) is None:
+        return f"the solution cannot be marked in the sandbox: {(result.awaiting | aloud.awaiting)[exercise.key]}"
+    seen = [hint.seen or hint.text for hint in aloud.hints.get(exercise.key, [])[:1]]
+    details = filter(None, [result.failures.get(exercise.key), *seen])
+    return f"the solution earns {score:g} of {exercise.points:g} points. {'. '.join(details)}"

@@ -8,20 +8,21 @@ import nbformat
 from ..assignment import Assignment, Exercise
 from ..course import Course
 from ..errors import CourseError
+from .faults import Fault
 from .practice import uses_checker
 
 
-def proofread(course: Course, assignment: Assignment) -> None:
+def proofread(course: Course, assignment: Assignment) -> list[Fault]:
     if not uses_checker(assignment):
-        return
-    sections = set(_sections(course))
-    for exercise in assignment.exercises:
-        for slip in _slips(exercise, sections):
-            raise CourseError(f"{assignment.name}, exercise {exercise.cell.grade_id}: {slip}.")
-    for stated in re.findall(r"There are ([\d.]+) points", assignment.masters[0].cells[0].source):
+        return []
+    sections, masters = set(_sections(course)), {master.name: master for master in assignment.masters}
+    faults = [Fault.at(masters[e.notebook], e.cell, slip) for e in assignment.exercises for slip in _slips(e, sections)]
+    first = assignment.masters[0]
+    for stated in re.findall(r"There are ([\d.]+) points", first.cells[0].source):
         if float(stated) != assignment.points:
-            actual = f"the exercises add up to {assignment.points:g}"
-            raise CourseError(f"{assignment.name}: the introduction says {stated} points, but {actual}.")
+            slip = f"the introduction says {stated} points, but the exercises add up to {assignment.points:g}"
+            faults.append(Fault.at(first, first.cells[0], slip))
+    return faults
 
 
 def _slips(exercise: Exercise, sections: set[str]) -> Iterator[str]:

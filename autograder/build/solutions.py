@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import re
 import subprocess
 import tempfile
@@ -9,25 +10,33 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
 from ..assignment import Assignment, Master
 from ..course import Course
 from ..errors import CourseError
 from ..files import mirror, write_if_changed
+from .faults import Fault
 
 MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 STAMP = "worked_solution_of"  # in the notebook's metadata
 
 
-def write_solutions(course: Course, assignment: Assignment) -> None:
-    folder = course.root / "solutions" / assignment.name
+def write_solutions(course: Course, assignment: Assignment) -> list[str]:
+    """Returns a note on each cell that stops with an error, and is not tagged as meant to."""
+    folder, notes = course.root / "solutions" / assignment.name, []
     for name, content in assignment.files.items():
         write_if_changed(folder / name, content)
     for master in assignment.masters:
         path, notebook = folder / f"{master.name}.ipynb", _unexecuted(master, assignment)
         if not _is_current(path, notebook):
             write_if_changed(path, _executed(notebook, assignment))
+        for cell, executed in zip(master.cells, json.loads(path.read_bytes())["cells"], strict=True):
+            for output in executed.get("outputs", []):
+                if output["output_type"] == "error" and "raises-exception" not in cell.tags:
+                    what = f"it stops with {output['ename']}. If it is meant to, tag it raises-exception"
+                    notes.append(Fault.at(master, cell, what).sentence(assignment.name))
+    return notes
 
 
 def worked_answer(source: str) -> str:
@@ -58,10 +67,11 @@ def _executed(notebook: nbformat.NotebookNode, assignment: Assignment) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         mirror(Path(folder), assignment.files)
         client = NotebookClient(notebook, kernel_name="python3", record_timing=False, coalesce_streams=True)
+        client.timeout = math.ceil(assignment.nbgrader_seconds)
+        client.interrupt_on_timeout = client.allow_errors = True
         try:
             client.execute(cwd=folder, stderr=subprocess.DEVNULL)
-        except CellExecutionError as error:
-            problem = f"{error.ename}: {' '.join(error.evalue.split())}"
-            raise CourseError(f"{assignment.name}: a cell of the solved notebook stops with {problem}.") from None
+        except (CellTimeoutError, DeadKernelError):
+            raise CourseError(f"{assignment.name}: a cell of the solved notebook hangs or crashes Python.") from None
     notebook.metadata.pop("language_info", None)
     return nbformat.writes(notebook).encode() + b"\n"

@@ -12,12 +12,13 @@ from typing import Any
 from .diagnosis import diagnose, mend_first, names_used
 from .forms import check_form
 from .hints import Hint, show
+from .outcomes import from_json
 
 
 def check(name: str) -> None:
     """Say whether the exercise called `name` looks right and, if not, what to think about."""
     stage = os.environ.get("NBGRADER_EXECUTION")
-    if stage == "autograde":
+    if stage == "autograde" and "AUTOGRADER_REHEARSAL" not in os.environ:
         return  # the hidden test below this line gives the marks
     hint = examine(name, sys._getframe(1).f_globals)
     show(hint)
@@ -42,4 +43,4 @@ def examine(name: str, namespace: dict[str, Any]) -> Hint:
 
 @cache
 def _practice() -> dict[str, Any]:
-    return json.loads(Path(__file__).with_name("practice.json").read_bytes())
+    return json.loads(Path(__file__).with_name("practice.json").read_bytes(), object_hook=from_json)

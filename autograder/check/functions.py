@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from .forms import read_answer
 from .hints import Hint
-from .outcomes import call, raised, same
+from .outcomes import call, raised, same, unknown_kind
 from .scores import Mistake, Namespace, Score, parameters_needed
 
 Case = Sequence[Any]  # the arguments of one call
@@ -60,6 +60,10 @@ class Function:
         marked = namespace.setdefault(MARKED, {})
         flawed = [other for other, is_right in marked.values() if not is_right and other.name != self.name]
         want, got = self._outcomes(self.right), self._outcomes(namespace.get(self.name))
+        if kind := unknown_kind(list(want.values())):
+            raise TypeError(
+                f"`right` gives a {kind}, which cannot be compared: return plain data, or use plain asserts"
+            )
         failed = self._failed_tests(got, want)
         marked[self.name] = (self, not failed)
         # One bug is charged once: try again with the earlier exercises mended, then with all but one.
@@ -72,8 +76,11 @@ class Function:
             if kept is None and again == got:
                 break  # it uses none of them
             failed = min(failed, self._failed_tests(again, want), key=_points)
-        hints = [Hint("", f"This test did not pass: {test.description}.", self.read) for test in failed]
-        return Score(_points(self.tests) - _points(failed), hints)
+        missed = [number for number, test in enumerate(self.tests) if any(test is each for each in failed)]
+        return Score(_points(self.tests) - _points(failed), missed, self)
+
+    def explain(self, missed: Sequence[int], namespace: Namespace) -> list[Hint]:
+        return [Hint("", f"This test did not pass: {self.tests[number].description}.", self.read) for number in missed]
 
     def _outcomes(self, function: Any) -> dict[str, Any]:
         cases = {repr(case): case for test in self.tests for case in test.cases}

@@ -1,7 +1,7 @@
 """Calling a student's function, and comparing what comes of it.
 
-An outcome is JSON: a number, None, a string, a list of outcomes, {"raises": "ValueError"} or
-{"other": "set"}. Only outcomes are ever compared, so an object that equals everything earns nothing."""
+An outcome is plain data: a number, None, a string, a list of outcomes, {"raises": "ValueError"}, or
+{"other": "set", ...}. Only outcomes are ever compared, so an object that equals everything earns nothing."""
 
 import contextlib
 import copy
@@ -10,9 +10,26 @@ import math
 import numbers
 import warnings
 from collections.abc import Callable, Sequence
+from datetime import date
 from decimal import Decimal
 from types import CodeType
 from typing import Any, NamedTuple
+
+MOST_ITEMS = 1_000_000
+
+
+class Labelled(list[Any]):
+    """The values of a pandas Series. Two of these are compared label by label, in any order."""
+
+    def __init__(self, values: list[Any], labels: list[str]) -> None:
+        super().__init__(values)
+        self.labels = labels
+
+    def __eq__(self, other: object) -> bool:
+        return same(self, other, within=0)
+
+    def __repr__(self) -> str:
+        return f"Labelled({list(self)}, {self.labels})"
 
 
 class Call(NamedTuple):
@@ -35,9 +52,16 @@ def call(function: Callable[..., Any], arguments: Sequence[Any]) -> Call:
 
 
 def as_outcome(value: Any) -> Any:
-    if type(value).__module__.startswith(("numpy", "pandas")) and hasattr(value, "tolist"):
-        value = value.tolist()
-    if value is None or type(value) in (str, int):
+    kind = type(value).__name__
+    if type(value).__module__.startswith(("numpy", "pandas")):
+        if math.prod(max(1, length) for length in getattr(value, "shape", ())) > MOST_ITEMS:
+            return {"other": "huge array"}
+        if kind == "DataFrame":
+            return {"other": kind, "keys": _labels(value), "values": [as_outcome(c) for _, c in value.items()]}
+        if kind == "Series":
+            return Labelled(as_outcome(value.tolist()), _labels(value.index))
+        value = value.tolist() if hasattr(value, "tolist") else value
+    if value is None or type(value) in (str, int, Labelled):
         return value
     if isinstance(value, numbers.Real | Decimal):
         number = float(value)
@@ -45,8 +69,36 @@ def as_outcome(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [as_outcome(item) for item in value]
     if isinstance(value, dict):
-        return {"other": "dictionary", "values": as_outcome(list(value.values()))}
+        return {"other": "dictionary", "keys": _labels(value), "values": as_outcome(list(value.values()))}
+    if isinstance(value, set | frozenset):
+        return {"other": "set", "keys": sorted(_labels(value))}
+    if isinstance(value, date):
+        return {"other": "date", "keys": [value.isoformat().removesuffix("T00:00:00")]}
     return {"other": type(value).__name__}
+
+
+def _labels(keys: Any) -> list[str]:
+    return [format(key, ".12g") if is_number(key) else repr(key) for key in map(as_outcome, keys)]
+
+
+def unknown_kind(outcome: Any) -> str | None:
+    """The kind of a value in this outcome of which nothing but its kind is known, so that any two would agree."""
+    if isinstance(outcome, dict):
+        return unknown_kind(outcome.get("values")) if "keys" in outcome else outcome.get("other")
+    return next(filter(None, map(unknown_kind, outcome)), None) if isinstance(outcome, list) else None
+
+
+def for_json(value: Any) -> Any:
+    """`from_json` undoes this, as the `object_hook` of json.loads."""
+    if isinstance(value, Labelled):
+        return {"labelled": [for_json(list(value)), value.labels]}
+    if isinstance(value, dict):
+        return {key: for_json(item) for key, item in value.items()}
+    return [for_json(item) for item in value] if isinstance(value, list) else value
+
+
+def from_json(value: dict[str, Any]) -> Any:
+    return Labelled(*value["labelled"]) if value.keys() == {"labelled"} else value
 
 
 def values_in(outcome: Any) -> list[Any]:
@@ -68,9 +120,19 @@ def same(got: Any, want: Any, within: float = 1e-9) -> bool:
     """Whether two outcomes agree. The relative tolerance leaves room for NumPy's float32."""
     if is_number(got) and is_number(want):
         return math.isclose(got, want, rel_tol=1e-6, abs_tol=within)
+    if isinstance(got, list) and isinstance(want, Labelled):
+        labels = got.labels if isinstance(got, Labelled) else _labels(range(len(got)))
+        return same(_by_label(labels, got), _by_label(want.labels, want), within)
     if isinstance(got, list) and isinstance(want, list):
         return len(got) == len(want) and all(same(g, w, within) for g, w in zip(got, want, strict=True))
-    return bool(got == want)
+    if isinstance(got, dict) and isinstance(want, dict) and "values" in got and "values" in want:
+        got, want = ([each["other"], _by_label(each["keys"], each["values"])] for each in (got, want))
+        return same(got, want, within)
+    return not isinstance(got, list) and not isinstance(want, list) and bool(got == want)
+
+
+def _by_label(labels: list[str], values: list[Any]) -> list[list[Any]]:
+    return sorted(([label, value] for label, value in zip(labels, values, strict=True)), key=lambda pair: pair[0])
 
 
 def in_any_order(got: Any, want: Any, agree: Callable[[Any, Any], bool] = same) -> bool:
@@ -94,6 +156,9 @@ def describe(outcome: Any) -> str:
     if isinstance(outcome, dict):
         kind = outcome.get("raises") or outcome["other"]
         return f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind}"
+    if isinstance(outcome, Labelled):
+        pairs = [f"{label}: {describe(value)}" for label, value in zip(outcome.labels[:12], outcome, strict=False)]
+        return f"a Series ({', '.join(pairs)}{', …' * (len(outcome) > 12)})"
     if isinstance(outcome, list):
         return f"({', '.join(describe(item) for item in outcome[:12])}{', …' * (len(outcome) > 12)})"
     if isinstance(outcome, int) and not is_number(outcome):

@@ -121,45 +121,64 @@ class Question:
     rules: Sequence[Rule] = ()
 
     def mark(self, namespace: Namespace) -> Score:
-        typed = {answer.name: namespace.get(answer.name) for answer in self.answers}
+        typed = self._typed(namespace)
         score = self._score(typed, namespace)
         letters = {answer.name: answer.right for answer in self.answers if answer.kind == "choice"}
         # One bug is charged once: if more than a letter is wrong, try the working with mended functions.
-        if score.hints and self._score(typed | letters, namespace).hints and (again := self._worked_again(namespace)):
+        if score.missed and self._score(typed | letters, namespace).missed and (again := self._worked_again(namespace)):
             return max(score, self._score(again, namespace))
         return score
+
+    def explain(self, missed: Sequence[int], namespace: Namespace) -> list[Hint]:
+        typed, parts = self._typed(namespace), [*self.answers, *self.rules]
+        given, missed_parts = self._read(typed), [parts[number] for number in missed]
+        forms = {part.name: part.form() for part in missed_parts if isinstance(part, Number)}
+        hints = [hint._replace(read=self.read) for hint in form_hints(forms, typed)]
+        for part in missed_parts:
+            if isinstance(part, Rule):
+                hints.append(self._hint(part.mistake))
+            elif isinstance(part, Number) and part.right is not None and (value := given[part.name]) is not None:
+                hints.append(self._hint(part.diagnose(value, given), f"{part.name} = {as_read(value)}"))
+        return hints
+
+    def _typed(self, namespace: Namespace) -> Namespace:
+        return {answer.name: namespace.get(answer.name) for answer in self.answers}
+
+    def _read(self, typed: Namespace) -> Namespace:
+        return {answer.name: read_answer(typed[answer.name], answer.form()) for answer in self.answers}
 
     def _worked_again(self, namespace: Namespace) -> Namespace:
         marked, names = namespace.get(MARKED, {}), [answer.name for answer in self.answers]
         flawed = [function for function, is_right in marked.values() if not is_right]
         if not flawed:
             return {}
-        arguments = [*marked], [function.name for function in flawed], names
-        code = f"__import__('checker.working').working.answers_again(globals(), *{arguments!r})"
+        # It has to run among the student's names, which the grader keeps in another process.
+        code = "lambda *given: __import__('checker.working').working.answers_again(globals(), *given)"
+        again = getattr(namespace, "function_from", lambda code: eval(code, namespace))(code)
         with made_right(flawed, namespace):
-            values = call(lambda: namespace["get_ipython"]().ev(code), ()).outcome
+            values = call(again, ([*marked], [function.name for function in flawed], names)).outcome
         return dict(zip(names, values, strict=True)) if isinstance(values, list) and len(values) == len(names) else {}
 
     def _score(self, typed: Namespace, namespace: Namespace) -> Score:
-        given = {answer.name: read_answer(typed[answer.name], answer.form()) for answer in self.answers}
-        unread = form_hints({answer.name: answer.form() for answer in self.answers}, typed)
-        points, hints = 0.0, [hint._replace(read=self.read) for hint in unread]
-        for answer in self.answers:
-            value = given[answer.name]
-            if value is None or answer.right is None:
-                continue  # unreadable, or a free part of an example, which the rules judge
-            is_right = answer.matches(value, answer.right, given)
-            if is_right or answer.matches(value, answer.carried_answer(namespace, given), given):
+        given, points, missed = self._read(typed), 0.0, []
+        for number, answer in enumerate(self.answers):
+            if (value := given[answer.name]) is None:
+                missed.append(number)
+            elif answer.right is None:
+                continue  # a free part of an example, which the rules judge
+            elif answer.matches(value, answer.right, given) or answer.matches(
+                value, answer.carried_answer(namespace, given), given
+            ):
                 points += answer.points if worked_out(answer.only_if, given) else 0
             else:
-                hints.append(self._hint(answer.diagnose(value, given), f"{answer.name} = {as_read(value)}"))
-        for rule in self.rules:
+                missed.append(number)
+        for number, rule in enumerate(self.rules, len(self.answers)):
             holds = worked_out(rule.holds, given)
             if holds:
                 points += rule.points
             elif holds is not None:
-                hints.append(self._hint(rule.mistake))
-        return Score(points, hints)
+                missed.append(number)
+        return Score(points, missed, self)
 
     def _hint(self, mistake: Mistake, seen: str = "") -> Hint:
         return Hint(mistake.label, mistake.hint, mistake.read or self.read, seen)

@@ -6,19 +6,20 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from .hints import Hint
-
 Namespace = dict[str, Any]
 
 
 class Score(float):
-    """The last value of a test cell, which nbgrader takes as partial credit."""
+    """The last value of a test cell, which nbgrader takes as partial credit.
 
-    hints: list[Hint]
+    It holds no words. `exercise.explain` finds those, from values that never met a hidden input."""
 
-    def __new__(cls, points: float, hints: list[Hint]) -> "Score":
+    missed: list[int]  # the numbers of the exercise's parts that lost points
+    exercise: Any
+
+    def __new__(cls, points: float, missed: list[int], exercise: Any) -> "Score":
         score = super().__new__(cls, points)
-        score.hints = hints
+        score.missed, score.exercise = missed, exercise
         return score
 
 

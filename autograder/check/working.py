@@ -1,5 +1,6 @@
 """Running a question's working a second time. This runs among the student's names, in their own process."""
 
+import ast
 import contextlib
 import re
 from typing import Any
@@ -17,5 +18,7 @@ def answers_again(namespace: dict[str, Any], functions: list[str], mended: list[
     names = dict(namespace)
     for cell in working:
         with contextlib.suppress(Exception):
-            exec(namespace["get_ipython"]().transform_cell(cell), names)
+            for statement in ast.parse(namespace["get_ipython"]().transform_cell(cell)).body:
+                with contextlib.suppress(ImportError, OSError, NameError):  # a line meant for the student's machine
+                    exec(compile(ast.Module([statement], []), "<working>", "exec"), names)
     return [names.get(answer) for answer in answers]

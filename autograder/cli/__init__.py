@@ -1,6 +1,7 @@
 """The `autograder` command. Only the standard library is imported here, so that --help is instant."""
 
 import argparse
+import errno
 import gc
 import sys
 from collections.abc import Callable
@@ -23,6 +24,8 @@ def main(arguments: list[str] | None = None) -> None:
     except CourseError as error:
         _stop(str(error))
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            _stop(f"The disk that holds {error.filename or Path.cwd()} is full: make room, and run the command again.")
         _stop(f"{error.filename or 'A file'} cannot be used: {error.strerror or error}.")
     except KeyboardInterrupt:
         _stop("Stopped: what was finished is saved, and the same command carries on from there.")

@@ -10,15 +10,16 @@ from nbgrader.api import Gradebook
 
 from .. import reports
 from ..assignment import Assignment
+from ..build.faults import FaultyMaster
 from ..build.handout import write_handout, write_release
-from ..build.proofreading import proofread
 from ..build.ready import ready
 from ..build.solutions import write_solutions
 from ..course import Course
 from ..errors import CourseError, NoSandbox
 from ..gradebook import deadlines, open_gradebook
 from ..gradebook.versions import choose_time_limit
-from ..grading.classroom import grade_class, not_yet_graded
+from ..grading.classroom import changed_work, grade_class
+from ..sandbox.backends import Sandbox
 from ..template import lay_out_course
 from .printing import score_table, show
 
@@ -36,13 +37,19 @@ def build(names: list[str]) -> None:
     if not (names := names or course.assignment_names()):
         raise CourseError("source/ holds no assignment: each is a folder with a master notebook in it.")
     with course.locked(), open_gradebook(course) as book:
-        assignments = []
+        assignments, faults = [], []
         for name in names:
-            assignments.append(assignment := ready(course, book, name))
-            proofread(course, assignment)
-            write_solutions(course, assignment)
+            notes: list[str] = []
+            try:
+                assignments.append(assignment := ready(course, book, name, notes.append))
+            except FaultyMaster as error:
+                faults.append(str(error))
+                continue
+            notes += write_solutions(course, assignment)
             write_release(course, assignment)
-            show([f"{name}: {len(assignment.exercises)} exercises, {assignment.points:g} points."])
+            show([f"{name}: {len(assignment.exercises)} exercises, {assignment.points:g} points.", *notes])
+        if faults:
+            raise CourseError("\n".join(faults))
         write_handout(course, assignments)
     show([f"Give students handout.zip. It holds the chapters and {', '.join(names)}."])
 
@@ -71,7 +78,9 @@ def grade(
             raise CourseError(
                 f"Nobody has handed in {name}: name a download, as in `autograder grade {name} FILE.zip`."
             )
-        summary = grade_class(course, book, assignment, students, confined=not no_sandbox, force=force)
+        summary = grade_class(
+            course, book, assignment, students, Sandbox([course.root], confined=not no_sandbox), force
+        )
         standings = reports.publish(course, book, assignment)
         names = {standing.student: standing.name for standing in standings}
         show(score_table(assignment, standings), summary.lines(names))
@@ -89,8 +98,8 @@ def export(name: str, output: Path, into: Path | None, column: str | None) -> No
     from ..exports import export as write_export
 
     with _opened(name) as (course, book, assignment):
-        if due := not_yet_graded(course, book, assignment, course.students_who_submitted(name)):
-            changed = f"The assignment or the work of {len(due)} student(s) has changed since it was graded"
+        if due := changed_work(course, book, assignment, course.students_who_submitted(name)):
+            changed = f"The assignment, the grader or the work of {len(due)} student(s) has changed since it was graded"
             raise CourseError(f"{changed}: run `autograder grade {name}` first.")
         standings = reports.publish(course, book, assignment)
         show(write_export(course, book, assignment, standings, output, into, column=column))
@@ -110,14 +119,8 @@ def _read_times_again(course: Course, book: Gradebook, assignment: Assignment) -
     """An LMS gives times on its own clock, which mean nothing until the zone is known."""
     from ..intake.download import take_in
 
-    students = course.students_who_submitted(assignment.name)
-    graded = set(students) - set(not_yet_graded(course, book, assignment, students))
     take_in(course, book, assignment, [], None, deadlines.time_zone(book, assignment))
-    if restamped := not_yet_graded(course, book, assignment, sorted(graded)):
-        try:
-            grade_class(course, book, assignment, restamped, confined=True, force=False)
-        except NoSandbox:
-            show([f"To count the hand-in times, run `autograder grade {assignment.name} --no-sandbox`."])
+    changed_work(course, book, assignment, course.students_who_submitted(assignment.name))
 
 
 def extend(name: str, student: str, until: str) -> None:

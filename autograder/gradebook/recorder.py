@@ -2,7 +2,8 @@
 transaction for many students, and never touches a manual mark or comment."""
 
 from collections import defaultdict
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from nbgrader import api
 from sqlalchemy import delete, insert, select, update
@@ -12,6 +13,12 @@ from ..results import Result
 from . import tables
 
 DETAILS = ("hints", "answers", "failures", "repairs", "flags", "typed_name")
+
+
+class OnRecord(NamedTuple):
+    fingerprint: str
+    held: str
+    try_again: bool
 
 
 class Recorder:
@@ -29,9 +36,17 @@ class Recorder:
         self.submission_ids = {student: submission for student, submission in self.db.execute(query)}  # noqa: C416
         self.is_ours = tables.results.c.assignment == assignment.name
         columns = tables.results.c
-        rows = self.db.execute(select(columns.student, columns.fingerprint, columns.held).where(self.is_ours)).all()
-        self.held = {row.student: row.held for row in rows if row.held}
-        self.fingerprints = {r.student: r.fingerprint for r in rows if r.held or r.student in self.submission_ids}
+        query = select(columns.student, columns.fingerprint, columns.held, columns.try_again).where(self.is_ours)
+        rows = [row for row in self.db.execute(query) if row.held or row.student in self.submission_ids]
+        self.on_record = {student: OnRecord(*rest) for student, *rest in rows}
+
+    def record_times(self, times: dict[str, datetime | None]) -> None:
+        table = api.SubmittedAssignment
+        query = select(table.student_id, table.id, table.timestamp).where(table.assignment_id == self.assignment_id)
+        rows = self.db.execute(query)
+        if changes := [{"id": key, "timestamp": times[s]} for s, key, old in rows if times.get(s, old) != old]:
+            self.db.execute(update(table), changes)
+            self.db.commit()
 
     def record(self, results: list[Result]) -> dict[str, tuple[float, float]]:
         """Returns the old and the new score of each student whose score changed."""
@@ -50,8 +65,9 @@ class Recorder:
                 elif (scores := self._update(result, details))[0] != scores[1]:
                     changed_scores[result.student] = scores
                 details = {name: getattr(result, name) for name in DETAILS}
-            ours = {"student": result.student, "fingerprint": result.fingerprint, "held": result.held}
-            self.new_rows[tables.results].append(ours | {"assignment": self.assignment.name, "details": details})
+            ours: dict[str, Any] = {"student": result.student, "fingerprint": result.fingerprint, "held": result.held}
+            ours |= {"try_again": result.try_again, "assignment": self.assignment.name, "details": details}
+            self.new_rows[tables.results].append(ours)
 
         self.db.execute(delete(tables.results).where(these))
         for table in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook, api.Grade, api.Comment):

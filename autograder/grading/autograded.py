@@ -6,8 +6,8 @@ from typing import Any
 
 from ..assignment import Master, Role
 from ..results import Result
-from ..sandbox.student import CellRun
-from .repair import Placed
+from ..sandbox.session import CellRun
+from .align import Placed
 
 PICTURES = ("image/png", "image/jpeg", "image/gif")
 MOST_OUTPUT = 20 * 2**20  # characters in one notebook
@@ -18,7 +18,9 @@ LIVE_MARKDOWN = re.compile(
 )
 
 
-def autograded_notebook(master: Master, cells: list[Placed], runs: dict[Placed, CellRun], result: Result) -> bytes:
+def autograded_notebook(
+    master: Master, cells: list[Placed], runs: dict[Placed, CellRun], result: Result | None
+) -> bytes:
     written, room = [], MOST_OUTPUT
     for number, placed in enumerate(cells):
         cell = _cell(placed, f"added-{number}")
@@ -26,7 +28,7 @@ def autograded_notebook(master: Master, cells: list[Placed], runs: dict[Placed, 
             outputs = _outputs(runs.get(placed, CellRun()))
             room -= len(str(outputs))
             outputs = outputs if room > 0 else []
-            if placed.master and placed.role is Role.TEST:
+            if result and placed.master and placed.role is Role.TEST:
                 outputs = [each for each in outputs if each["output_type"] != "error"]
                 outputs += _verdict(placed.master.key, placed.master.points or 0, result)
             cell |= {"execution_count": number + 1, "outputs": outputs}
@@ -61,13 +63,13 @@ def _outputs(run: CellRun) -> list[dict[str, Any]]:
     for display in run.displays:
         data = _pictures(display) | {"text/plain": str(display.get("text/plain", ""))[:20_000]}
         outputs.append({"output_type": "display_data", "data": data, "metadata": {}})
-    problems = [run.error, run.stopped and f"This cell {run.stopped}, so only its definitions were kept."]
-    return outputs + [_error(problem) for problem in problems if problem]
+    skipped = [f"Passed over, as it {each.kind}: {each.line}\n{each.error}".strip(": \n") for each in run.troubles]
+    return outputs + [_error(problem) for problem in [*dict.fromkeys(skipped), run.error] if problem]
 
 
 def _verdict(key: str, points: float, result: Result) -> list[dict[str, Any]]:
     if (score := result.scores[key]) is None:
-        return [_printed("The student had another version of this exercise, or none. It awaits your mark.")]
+        return [_printed(f"This awaits your mark: {result.awaiting[key]}")]
     lines = [f"{score:g} of {points:g} points", *(hint.text for hint in result.hints.get(key, []))]
     if score == 0:
         return [_printed("\n".join(lines)), _error(result.failures.get(key, "The hidden tests did not pass."))]

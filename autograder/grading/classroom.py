@@ -1,6 +1,7 @@
-"""Grading a class: finding what changed, and recording each result whole or not at all."""
+"""Grading a class: finding what has changed, and recording each result whole or not at all."""
 
-import itertools
+import contextlib
+import time
 from functools import partial
 
 from nbgrader.api import Gradebook
@@ -11,61 +12,89 @@ from ..course import Course
 from ..files import write_if_changed
 from ..gradebook.recorder import Recorder
 from ..gradebook.versions import time_limit
-from ..intake.submission import Submission, read_submission
+from ..intake.submission import Submission
+from ..intake.submitted import NBGRADER_FILES, nbgrader_file, read_submission
 from ..results import Result
-from .judges import grade_all
+from ..sandbox.backends import Sandbox
+from .pool import grade_all
 from .summary import Summary
 
-RESULTS_IN_A_COMMIT = 25
+SECONDS_BETWEEN_COMMITS = 2
 
 
 def grade_class(
-    course: Course, book: Gradebook, assignment: Assignment, students: list[str], confined: bool, force: bool
+    course: Course, book: Gradebook, assignment: Assignment, students: list[str], sandbox: Sandbox, force: bool
 ) -> Summary:
-    recorder, summary = Recorder(book, assignment), Summary()
-    due = students if force else not_yet_graded(course, book, assignment, students)
-    for student in sorted(set(students) - set(due)):
-        if cause := recorder.held.get(student):
-            summary.held[student] = cause
+    changed = set(changed_work(course, book, assignment, students))
+    on_record, summary, due = Recorder(book, assignment).on_record, Summary(), []
+    for student in students:
+        if force or student in changed or on_record[student].try_again:
+            due.append(student)
+        elif on_record[student].held:
+            summary.held[student] = on_record[student].held
         else:
             summary.unchanged.append(student)
 
     submissions = [partial(_read, course, assignment, student) for student in due]
-    results = grade_all(assignment, submissions, time_limit(book, assignment), course.secrets(), confined)
-    progress = iter(tqdm(results, total=len(due), desc="Grading", unit="", leave=False, disable=None if due else True))
-    while batch := [_written_out(course, assignment, r) for r in itertools.islice(progress, RESULTS_IN_A_COMMIT)]:
-        summary.changed_scores |= recorder.record(batch)
-        for result in batch:
-            if result.held:
-                summary.held[result.student] = result.held
-                continue
-            summary.graded.append(result.student)
-            if result.repairs:
-                summary.repaired[result.student] = result.repairs
+    results = grade_all(assignment, submissions, time_limit(book, assignment), sandbox)
+    finished: list[Result] = []
+    last_commit = time.monotonic()
+    try:
+        with contextlib.closing(results):
+            for result in tqdm(
+                results, total=len(due), desc="Grading", unit="", leave=False, disable=None if due else True
+            ):
+                summary.add(result)
+                if result.try_again and result.student not in changed and not on_record[result.student].held:
+                    continue  # a fault of ours takes away no mark that still stands
+                _write_autograded(course, assignment, result)
+                finished.append(result)
+                if time.monotonic() > last_commit + SECONDS_BETWEEN_COMMITS:
+                    summary.changed_scores |= Recorder(book, assignment).record(finished)
+                    finished, last_commit = [], time.monotonic()
+    finally:  # also after Ctrl+C, or when the machine stops the run
+        book.db.rollback()
+        if finished:
+            summary.changed_scores |= Recorder(book, assignment).record(finished)
     return summary
 
 
-def not_yet_graded(course: Course, book: Gradebook, assignment: Assignment, students: list[str]) -> list[str]:
-    """Those whose submission, or whose assignment, is not the one on record."""
+def changed_work(course: Course, book: Gradebook, assignment: Assignment, students: list[str]) -> list[str]:
+    """Those whose files, master or way of marking is not the one on record.
+
+    The time of handing in changes no score, so for the others it is simply copied to the gradebook."""
     recorder, seconds = Recorder(book, assignment), time_limit(book, assignment)
-
-    def is_on_record(student: str) -> bool:
-        if student not in recorder.fingerprints:
-            return False
-        fingerprint = assignment.fingerprint_with(_read(course, assignment, student).digest(), seconds)
-        is_whole = student in recorder.held or course.autograded(student, assignment.name).is_dir()
-        return is_whole and recorder.fingerprints[student] == fingerprint
-
-    return [student for student in students if not is_on_record(student)]
+    changed, times = [], {}
+    for student in students:
+        record = recorder.on_record.get(student)
+        if (
+            record is None
+            or not (record.held or course.autograded(student, assignment.name).is_dir())
+            or record.fingerprint
+            != assignment.fingerprint_with((found := _read(course, assignment, student)).digest(), seconds)
+        ):
+            changed.append(student)
+        elif not record.held:
+            times[student] = found.time
+            _copy_nbgrader_files(course, assignment, student)
+    recorder.record_times(times)
+    return changed
 
 
 def _read(course: Course, assignment: Assignment, student: str) -> Submission:
     return read_submission(student, course.submitted(student, assignment.name))
 
 
-def _written_out(course: Course, assignment: Assignment, result: Result) -> Result:
+def _write_autograded(course: Course, assignment: Assignment, result: Result) -> None:
     """Files go first. If the run is killed before the commit, the next one grades this student again."""
     for name, content in result.autograded.items():
         write_if_changed(course.autograded(result.student, assignment.name) / name, content)
+    if result.autograded:
+        _copy_nbgrader_files(course, assignment, result.student)
     result.autograded.clear()
-    return result
+
+
+def _copy_nbgrader_files(course: Course, assignment: Assignment, student: str) -> None:
+    for name in NBGRADER_FILES:
+        if content := nbgrader_file(course.submitted(student, assignment.name), name):
+            write_if_changed(course.autograded(student, assignment.name) / name, content)

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from ..results import Result
+
 WHAT_TO_DO = "Ask for a new file, put the student's name on it, and run `autograder grade ASSIGNMENT FILE`."
+TRY_AGAIN = "Where the cause is the grader or its machine, the next `autograder grade` tries again."
 
 
 @dataclass
@@ -11,7 +14,16 @@ class Summary:
     unchanged: list[str] = field(default_factory=list)
     repaired: dict[str, list[str]] = field(default_factory=dict)
     held: dict[str, str] = field(default_factory=dict)
+    to_try_again: set[str] = field(default_factory=set)  # held for a fault of ours
     changed_scores: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    def add(self, result: Result) -> None:
+        if result.held:
+            self.held[result.student] = result.held
+            self.to_try_again |= {result.student} if result.try_again else set()
+        else:
+            self.graded.append(result.student)
+            self.repaired |= {result.student: result.repairs} if result.repairs else {}
 
     def lines(self, names: dict[str, str]) -> list[str]:
         def each(what: str, details: dict[str, str]) -> list[str]:
@@ -22,6 +34,7 @@ class Summary:
             *each("Repaired", {student: "; ".join(notes) for student, notes in self.repaired.items()}),
             *each("Changed", {student: f"{old:g} -> {new:g}" for student, (old, new) in self.changed_scores.items()}),
             *each("Held", self.held),
-            *[WHAT_TO_DO] * bool(self.held),
+            *[WHAT_TO_DO] * bool(self.held.keys() - self.to_try_again),
+            *[TRY_AGAIN] * bool(self.to_try_again),
             f"{counts}, {len(self.unchanged)} unchanged.",
         ]

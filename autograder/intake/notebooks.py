@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import warnings
 from typing import Any
 
@@ -40,7 +41,7 @@ def read_notebook(content: bytes) -> Notebook:
                 notebook = nbformat.reads(json.dumps(notebook), as_version=4)
         if len(notebook["cells"]) > MOST_CELLS:
             raise Held(f"has more than {MOST_CELLS} cells")
-        return {"cells": [_tidy(cell) for cell in notebook["cells"]]}
+        return {"cells": [_tidy(cell) for cell in notebook["cells"]], "has_newer_python": _has_newer_python(notebook)}
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError, nbformat.ValidationError):
         raise Held("is not a notebook") from None
 
@@ -54,7 +55,19 @@ def _tidy(cell: dict[str, Any]) -> dict[str, Any]:
         "id": str(cell.get("id") or metadata.get("id") or ""),  # Colab keeps it in the metadata
         "grade_id": str((metadata.get("nbgrader") or {}).get("grade_id") or ""),
         "attachments": cell.get("attachments") or {},
+        "ran_well": bool(cell.get("execution_count")) and not any(map(_is_error, cell.get("outputs") or [])),
     }
+
+
+def _is_error(output: Any) -> bool:
+    return isinstance(output, dict) and output.get("output_type") == "error"
+
+
+def _has_newer_python(notebook: dict[str, Any]) -> bool:
+    """Colab does not say which Python it has, so its notebooks count."""
+    metadata = notebook["metadata"] if isinstance(notebook.get("metadata"), dict) else {}
+    version = re.search(r"'version': '3\.(\d\d?)", str(metadata.get("language_info")))
+    return int(version[1]) > sys.version_info.minor if version else "colab" in metadata
 
 
 def master_of(notebook: Notebook, assignment: Assignment) -> Master | None:

@@ -1,21 +1,13 @@
-"""One student's folder in submitted/: what is in it, and which files are the assignment. It is only ever read."""
+"""What one student handed in, and which of its files are the assignment."""
 
 import hashlib
-import os
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
-from pathlib import Path
-
-from dateutil import parser, tz
+from datetime import datetime
+from pathlib import PurePosixPath
 
 from ..assignment import Assignment, Master, Notebook, squeezed
 from ..errors import Held
 from .notebooks import master_of, read_notebook
-
-MOST_FILES = 1000
-MOST_BYTES = 200 * 2**20
-NBGRADER_FILES = ("timestamp.txt", "submission_secret.txt")
-CLUTTER = (".", "__MACOSX", "__pycache__")
 
 
 @dataclass
@@ -23,8 +15,10 @@ class Submission:
     student: str
     files: dict[str, bytes]
     unreadable: str = ""
+    time: datetime | None = None  # UTC
 
     def digest(self) -> bytes:
+        """Of all that can change a mark, which the time cannot."""
         parts = [(name, hashlib.sha256(content).digest()) for name, content in sorted(self.files.items())]
         return hashlib.sha256(repr([parts, self.unreadable]).encode()).digest()
 
@@ -37,24 +31,6 @@ class Contents:
     flags: list[str] = field(default_factory=list)
 
 
-def read_submission(student: str, folder: Path) -> Submission:
-    files: dict[str, bytes] = {}
-    size = 0
-    try:
-        for parent, folders, names in os.walk(folder):
-            folders[:] = [name for name in folders if not name.startswith(CLUTTER)]
-            for path in (Path(parent, name) for name in names if not name.startswith(".")):
-                if path.is_symlink() or not path.is_file():
-                    continue  # a link could point at the solutions
-                size += path.stat().st_size
-                if size > MOST_BYTES or len(files) == MOST_FILES:
-                    return Submission(student, {}, f"it has over {MOST_FILES} files or {MOST_BYTES // 2**20} MB")
-                files[path.relative_to(folder).as_posix()] = path.read_bytes()
-    except OSError as error:
-        return Submission(student, {}, f"its files cannot be read ({error.strerror})")
-    return Submission(student, files)
-
-
 def sort_out(submission: Submission, assignment: Assignment) -> Contents:
     """Raises Held unless it is clear which notebook to grade."""
     if submission.unreadable:
@@ -63,7 +39,7 @@ def sort_out(submission: Submission, assignment: Assignment) -> Contents:
     versions: dict[str, dict[str, Notebook]] = {master.name: {} for master in assignment.masters}
     rejected: dict[str, str] = {}
     for name, content in sorted(submission.files.items()):
-        if name in NBGRADER_FILES or name in assignment.files:
+        if name in assignment.files:
             continue
         try:
             notebook = read_notebook(content)
@@ -92,8 +68,19 @@ def sort_out(submission: Submission, assignment: Assignment) -> Contents:
                 contents.repairs.append(f"{name} was recognised as {master.name}.ipynb")
         else:
             contents.flags.append(f"{master.name}.ipynb was not handed in, and counts as blank")
+    contents.other_files = _beside(contents.other_files, assignment)
     contents.flags += [f"also handed in, and not graded: {what}" for what in damaged]
     return contents
+
+
+def _beside(files: dict[str, bytes], assignment: Assignment) -> dict[str, bytes]:
+    """Those that can stand beside the assignment's own: no path can be both a file and a folder."""
+    ours = {
+        PurePosixPath(name.casefold()) for name in [*assignment.files, *(f"{m.name}.ipynb" for m in assignment.masters)]
+    }
+    folders = {folder for path in ours for folder in path.parents}
+    paths = {name: PurePosixPath(name.casefold()) for name in files}
+    return {name: files[name] for name, path in paths.items() if path not in folders and ours.isdisjoint(path.parents)}
 
 
 def _named_and_alike(name: str, notebook: Notebook, assignment: Assignment) -> Master | None:
@@ -112,19 +99,3 @@ def _work_in(notebook: Notebook) -> tuple[str, ...]:
 
 def _is_blank(notebook: Notebook, master: Master) -> bool:
     return {cell.wording for cell in master.cells}.issuperset(map(squeezed, _work_in(notebook)))
-
-
-def time_handed_in(submission: Submission) -> datetime | None:
-    """In UTC. nbgrader's own reader takes -0800 for 800 seconds, and an unknown zone for UTC."""
-
-    def zone(name: str | None, offset: int | None) -> object:
-        known = offset if offset is not None else tz.gettz(name or "UTC")
-        if known is None:
-            raise ValueError(name)
-        return known
-
-    text = submission.files.get("timestamp.txt", b"").decode("utf-8-sig", errors="replace").strip()
-    try:
-        return parser.parse(text, tzinfos=zone).astimezone(UTC).replace(tzinfo=None) if text else None
-    except (ValueError, OverflowError):
-        raise Held("its timestamp.txt is not a time such as 2027-03-01 17:30:00 UTC") from None

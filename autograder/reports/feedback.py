@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import Iterator
-from pathlib import Path
 
 from ..assignment import Assignment
 from ..course import Course
 from ..files import write_if_changed
 from ..gradebook.deadlines import Deadline
 from ..gradebook.standings import Standing, Status
+from ..intake.submitted import nbgrader_file
 from .questions import questions
 from .rendering import render
 
@@ -28,15 +28,10 @@ def _write(course: Course, assignment: Assignment, standing: Standing, page: byt
     folder = course.feedback(standing.student, assignment.name)
     submitted = course.submitted(standing.student, assignment.name)
     timestamp = f"{standing.timestamp} UTC".encode() if standing.timestamp else b""
-    write_if_changed(folder / "timestamp.txt", _read(submitted / "timestamp.txt") or timestamp)
+    write_if_changed(folder / "timestamp.txt", nbgrader_file(submitted, "timestamp.txt") or timestamp)
     # nbgrader names the released page after this secret, in a folder that all students can open.
-    secret = _read(submitted / "submission_secret.txt") or _read(folder / "submission_secret.txt")
+    secret = nbgrader_file(submitted, "submission_secret.txt") or nbgrader_file(folder, "submission_secret.txt")
     write_if_changed(folder / "submission_secret.txt", secret or secrets.token_hex(32).encode())
     # nbgrader looks for a page for each notebook. Whichever one a student opens has all their feedback.
     for master in assignment.masters:
         write_if_changed(folder / f"{master.name}.html", page)
-
-
-def _read(path: Path) -> bytes:
-    # A student could hand in a link to a classmate's secret.
-    return path.read_bytes() if path.is_file() and not path.is_symlink() else b""

@@ -1,5 +1,4 @@
-"""Running a student's code in a process apart from the tests.
+"""Running a student's code in a process of its own, which is called a worker.
 
-The grader's side: launchers.py, watchdog.py, allowance.py, student.py and standins.py.
-The student's side, which imports nothing else from the package: forkserver.py, confine.py, worker.py, shell.py.
-Between them: wire.py."""
+A session (session.py) gets its worker from one of the backends.py, and watchdog.py holds that to its limits.
+inside/ is all that runs in the worker. wire.py and troubles.py are what the two sides say to each other."""

@@ -1,6 +1,4 @@
-"""What crosses between the tests and a student's process: JSON of a capped size, and never a pickle.
-
-Plain data crosses as a copy. Any other object stays where it is and crosses as a number."""
+"""What passes between the grader and a worker: plain data, as JSON of a capped size, and never a pickle."""
 
 import builtins
 import json
@@ -10,17 +8,23 @@ from array import array
 from base64 import b64decode, b64encode
 from collections import deque, namedtuple
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import IO, Any
+from math import prod
+from typing import IO, Any, NamedTuple
 
+from .troubles import TROUBLES, Obstacle, Stop
+
+WORK_FOLDER = "work"  # in a worker's scratch folder, where the notebook runs
+PROGRESS_FILE = "statement"  # beside it: the number of the statement that is running, which outlives a crash
 MOST_BYTES = 32 * 2**20
+MOST_ITEMS = 1_000_000
+MOST_PRINTED = 20_000  # characters kept from one cell
 MOST_DIGITS = 250_000  # of a whole number, in hexadecimal; arithmetic on longer ones can take minutes
 ARRAY_KINDS = "biufcUSMm"  # NumPy's types that hold no pointers
-# In `assert result.equals(expected)`, a student's own `equals` would be the judge.
-COMPARISONS = {"equals", "eq", "compare", "startswith", "endswith", "issubset", "issuperset", "isdisjoint"}
 COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 AS_TEXT: dict[type, Callable[[str], Any]] = {
     complex: complex,
@@ -30,10 +34,57 @@ AS_TEXT: dict[type, Callable[[str], Any]] = {
 }
 
 
+@dataclass
+class Setup:
+    """What a worker is told first. None of it is secret, unless it is a worker that will meet the hidden tests."""
+
+    modules: list[str] = field(default_factory=list)  # to import before the clock starts
+    is_rehearsal: bool = True
+    draws: bool = True
+    given_files: list[str] = field(default_factory=list)
+    named_files: list[str] = field(
+        default_factory=list
+    )  # the handout speaks of these, so one that is absent is a mistake
+    students_names: list[str] = field(default_factory=list)  # these are theirs to set
+    expected_classes: list[str] = field(default_factory=list)
+
+
+class Verdict(NamedTuple):
+    """All that is taken from a plain test: numbers, and choices from fixed lists."""
+
+    failed_line: int  # 0 if it passed
+    points: float | None  # its last value, if that is a number
+    trouble: Stop | Obstacle | None
+    equals_everything: bool
+    judges_itself: bool  # an object of the student's own making took part in a comparison
+    changed_constant: bool
+
+    @classmethod
+    def read(cls, reply: dict[str, Any]) -> "Verdict":
+        line, points, trouble, *signs = reply["verdict"]
+        return cls(int(line), None if points is None else float(points), TROUBLES.get(trouble), *map(bool, signs))
+
+
+class Returned(NamedTuple):
+    value: Any
+    raised: type[Exception] | None
+    trouble: Stop | Obstacle | None
+
+    @classmethod
+    def read(cls, reply: dict[str, Any]) -> "Returned":
+        raised = error_class(reply["raised"]) if "raised" in reply else None
+        return cls(None if raised else decode(reply["value"]), raised, TROUBLES.get(reply.get("trouble", "")))
+
+
+class Opaque:
+    """Stands for a value that is not plain data, and so stays in the worker. Its class has the name of theirs."""
+
+    is_function = False
+
+
 def framed(message: Any) -> bytes:
     data = json.dumps(message).encode()
-    if len(data) > MOST_BYTES:
-        raise OverflowError(f"a value of more than {MOST_BYTES // 2**20} MB cannot cross from the sandbox")
+    _check_size(data)
     return struct.pack("!I", len(data)) + data
 
 
@@ -46,18 +97,29 @@ def receive(stream: IO[bytes]) -> Any:
     header = stream.read(4)
     if len(header) < 4 or (size := struct.unpack("!I", header)[0]) > MOST_BYTES:
         raise EOFError
-    return json.loads(stream.read(size))
+    _check_size(data := stream.read(size))
+    return json.loads(data)
 
 
-def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
-    """`value` as JSON. `refer` is asked for whatever is not plain data."""
+def _check_size(data: bytes) -> None:
+    """Three bytes of JSON can become a list of 56, so items are counted too."""
+    if len(data) > MOST_BYTES or (len(data) > MOST_ITEMS and data.count(b",") + data.count(b"[") > 2 * MOST_ITEMS):
+        raise OverflowError("the value is too large to leave the sandbox")
 
+
+def _check_shape(shape: Any) -> None:
+    """An array of shape (25000000, 0) takes no room, until it is turned into lists."""
+    if prod(max(1, length) for length in shape) > MOST_ITEMS:
+        raise OverflowError("the array is too large to leave the sandbox")
+
+
+def encode(value: Any) -> Any:
     def each(items: Any) -> Any:
         kinds = set(map(type, items))
         if kinds == {float}:  # spelling each one out takes ten times as long
             return {"floats": b64encode(array("d", items)).decode()}
         is_flat = kinds <= {float, str, bool} or kinds == {int} and max(map(int.bit_length, items)) < 64
-        return list(items) if is_flat else [encode(item, refer) for item in items]
+        return list(items) if is_flat else [encode(item) for item in items]
 
     kind = type(value)
     if value is None or kind in (bool, float, str):
@@ -74,21 +136,21 @@ def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
         return {"dict": [each(value), each(value.values())]}
     if kind in AS_TEXT:
         return {kind.__name__: str(value)}
+    if kind.__name__ == "Timestamp" and isinstance(value, datetime):
+        return {"datetime": datetime.isoformat(value)}
     if kind is Fraction:
         return {"Fraction": each(value.as_integer_ratio())}
     if kind is range:
+        _check_shape([len(value)])
         return {"range": each([value.start, value.stop, value.step])}
-    if kind is slice:
-        return {"slice": each([value.start, value.stop, value.step])}
     if kind is bytes:
         return {"bytes": b64encode(value).decode()}
     if value is ...:
         return {"ellipsis": None}
-    if isinstance(value, type) and issubclass(value, BaseException):
-        return {"error_class": error_names(value)}
     numpy: Any = sys.modules.get("numpy")
     pandas: Any = sys.modules.get("pandas")
     if numpy and isinstance(value, numpy.ndarray | numpy.generic):
+        _check_shape(value.shape)
         if value.dtype.kind not in ARRAY_KINDS:
             return {"objects": [list(value.shape), each(value.ravel().tolist())]}
         tag = "array" if isinstance(value, numpy.ndarray) else "scalar"
@@ -99,18 +161,18 @@ def encode(value: Any, refer: Callable[[Any], Any]) -> Any:
         return {"Series": each([value.to_numpy(), value.index, value.name])}
     if pandas and kind is pandas.DataFrame:
         return {"DataFrame": each([[column.to_numpy() for _, column in value.items()], value.index, value.columns])}
-    return refer(value)
+    return {"opaque": [kind.__name__, callable(value)]}
 
 
-def decode(data: Any, resolve: Callable[[str, Any], Any]) -> Any:
+def decode(data: Any) -> Any:
     """The value that `encode` was given. `data` may be forged, so it only ever picks from this list."""
     if isinstance(data, list):
         is_flat = {list, dict}.isdisjoint(map(type, data))
-        return list(data) if is_flat else [decode(item, resolve) for item in data]
+        return list(data) if is_flat else [decode(item) for item in data]
     if not isinstance(data, dict):
         return data
     ((tag, content),) = data.items()
-    content = decode(content, resolve)
+    content = decode(content)
     if tag in COLLECTIONS:
         return COLLECTIONS[tag](item for item in content)  # a generator, so that a timer can interrupt it
     for kind, from_text in AS_TEXT.items():
@@ -119,42 +181,46 @@ def decode(data: Any, resolve: Callable[[str, Any], Any]) -> Any:
     match tag, content:
         case "int", str(digits) if len(digits) <= MOST_DIGITS:
             return int(digits, 16)
-        case "namedtuple", [name, fields, values] if len(fields) < 256 and COMPARISONS.isdisjoint(fields):
+        case "namedtuple", [name, fields, values] if len(fields) < 256:
             return _named_tuple(name, tuple(fields))(*values)
         case "dict", [keys, values]:
             return {key: value for key, value in zip(keys, values, strict=True)}  # noqa: C416 (as above)
         case "Fraction", [int(top), int(bottom)]:
             return Fraction(top, bottom)
-        case "range", _:
+        case "range", _ if len(range(*content)) <= MOST_ITEMS:
             return range(*content)
-        case "slice", _:
-            return slice(*content)
         case "floats", str(packed):
             return array("d", b64decode(packed)).tolist()
         case "bytes", _:
             return b64decode(content)
         case "ellipsis", _:
             return ...
-        case "error_class", [name, base]:
-            return error_class(name, base)
+        case "opaque", [str(name), is_function]:
+            return _opaque_class(name[:80], bool(is_function))()
         case "array" | "scalar" | "objects", _:
             return _numpy_value(tag, content)
         case "Index" | "Series" | "DataFrame", _:
             return _pandas_value(tag, content)
-    return resolve(tag, content)
+    raise ValueError(tag)
 
 
-def error_names(kind: type[BaseException]) -> list[str]:
-    """An exception's own name, and that of the built-in one which it is a kind of."""
-    return [kind.__name__, next(base.__name__ for base in kind.__mro__ if base.__module__ == "builtins")]
+def error_name(error: BaseException) -> str:
+    """That of the built-in error which it is a kind of."""
+    if isinstance(error, ValueError):
+        return "ValueError"
+    return next(base.__name__ for base in type(error).__mro__ if base.__module__ == "builtins")
+
+
+def error_class(name: str) -> type[Exception]:
+    kind = getattr(builtins, name, None)
+    if isinstance(kind, type) and issubclass(kind, Exception) and not issubclass(kind, ExceptionGroup | UnicodeError):
+        return kind
+    return Exception  # SystemExit and KeyboardInterrupt must not end the grader
 
 
 @lru_cache(256)
-def error_class(name: str, base_name: str) -> type[Exception]:
-    base = getattr(builtins, base_name, None)
-    if not (isinstance(base, type) and issubclass(base, Exception)) or issubclass(base, ExceptionGroup):
-        base = Exception  # SystemExit and KeyboardInterrupt must not end the grader
-    return base if name == base.__name__ else type(name, (base,), {})
+def _opaque_class(name: str, is_function: bool) -> type:
+    return type(name, (Opaque,), {"is_function": is_function})
 
 
 @lru_cache(256)
@@ -165,6 +231,7 @@ def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
 def _numpy_value(tag: str, content: list[Any]) -> Any:
     import numpy
 
+    _check_shape(content[0] if tag == "objects" else content[1])
     if tag == "objects":
         return numpy.fromiter(content[1], object).reshape(content[0])
     dtype, shape, data = numpy.dtype(str(content[0])), content[1], b64decode(content[2])
@@ -185,4 +252,5 @@ def _pandas_value(tag: str, content: list[Any]) -> Any:
         case "Series", [values, index, name]:
             return pandas.Series(values, index, name=name)
     columns, index, labels = content
+    _check_shape([len(columns), len(index)])
     return pandas.DataFrame(dict(enumerate(columns)), index).set_axis(labels, axis="columns")

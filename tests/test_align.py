@@ -6,10 +6,7 @@ import copy
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from teaching import Work
-
-from autograder.grading.judges import JudgeProcess
-from autograder.intake.submission import Submission
+from teaching import Work, grading
 
 SCRATCH = ["", "print('hello')", "1 / 0", "def broken(:", "%pip install x", "!ls", "exit()", "# a note", "input()"]
 
@@ -61,20 +58,19 @@ DAMAGE = [copy_cell, split_cell, add_cell, delete_test_or_text, move_test, drop_
 @pytest.fixture(scope="module", params=["classification", "regression"])
 def marking(built_course, request):
     """A solved notebook, one with a mistake, and a function that marks either."""
-    judge = JudgeProcess(built_course.assignment(request.param), [built_course.root], confined=True)
-
-    def marks(work):
-        result = judge.grade(Submission("student", {f"{request.param}.ipynb": work.as_file()}), 2)
-        return result.held or result.scores
-
     solved = built_course.solved(request.param)
     first = solved.source("def ")
     mistaken = built_course.solved_with_numbers(request.param).typed(
         "def ", first[: first.rindex("return")] + "return 1, 2"
     )
-    assert sum(marks(mistaken).values()) < sum(marks(solved).values())
-    yield [(work, marks(work)) for work in (solved, mistaken)], marks
-    judge.close()
+    with grading(built_course, request.param) as grade:
+
+        def marks(work):
+            result = grade(work)
+            return result.held or result.scores
+
+        assert sum(marks(mistaken).values()) < sum(marks(solved).values())
+        yield [(work, marks(work)) for work in (solved, mistaken)], marks
 
 
 @settings(max_examples=60)

@@ -13,8 +13,21 @@ from typing import IO, Any
 import psutil
 
 from ..errors import NoSandbox
+from ..processes import start_python
 
 NEEDED_TO_START = ("LD_LIBRARY_PATH", "SYSTEMROOT", "USERPROFILE")
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    """How students' code is to be run."""
+
+    secrets: list[Path]  # what it must not reach, even if that stands among Python's libraries
+    confined: bool = True
+
+    def start(self, root: Path) -> "Backend":
+        """`root` is to hold each worker's scratch folder."""
+        return Confined(root, self.secrets) if self.confined else Unconfined(root)
 
 
 @dataclass
@@ -38,7 +51,7 @@ class Process:
                 stream.close()
 
 
-class ConfinedLauncher:
+class Confined:
     def __init__(self, root: Path, secrets: list[Path]) -> None:
         if sys.platform != "linux":
             raise _no_sandbox("it needs Linux")
@@ -46,7 +59,7 @@ class ConfinedLauncher:
         self.server, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
         with theirs:
             arguments = [theirs.fileno(), root, *secrets]
-            _python("forkserver", arguments, root, subprocess.DEVNULL, pass_fds=[theirs.fileno()])
+            _start_inside("forkserver", arguments, root, subprocess.DEVNULL, pass_fds=[theirs.fileno()])
         self.is_ready = False
 
     def wait_until_ready(self) -> None:
@@ -56,10 +69,10 @@ class ConfinedLauncher:
                 raise _no_sandbox(greeting["missing"])
             self.is_ready = True
 
-    def launch(self, scratch: Path, libraries: list[str]) -> Process:
+    def launch(self, scratch: Path, modules: list[str]) -> Process:
         self.wait_until_ready()
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-        message = json.dumps([str(scratch), libraries]).encode()
+        message = json.dumps([str(scratch), sorted({module.partition(".")[0] for module in modules})]).encode()
         socket.send_fds(self.server, [message], [their_requests, their_replies])
         os.close(their_requests)
         os.close(their_replies)
@@ -67,35 +80,32 @@ class ConfinedLauncher:
         return Process(handle, open(requests, "wb"), open(replies, "rb"), can_have_children=False)
 
 
-class PlainLauncher:
+class Unconfined:
     def __init__(self, root: Path) -> None:
         self.root = root
 
     def wait_until_ready(self) -> None:
         """There is no server to wait for."""
 
-    def launch(self, scratch: Path, libraries: list[str]) -> Process:
-        child: Any = _python("worker", [scratch, self.root], self.root, subprocess.PIPE)
+    def launch(self, scratch: Path, modules: list[str]) -> Process:
+        child = _start_inside("worker", [scratch, self.root], self.root, subprocess.PIPE)
         return Process(psutil.Process(child.pid), child.stdin, child.stdout, can_have_children=True)
 
 
-Launcher = ConfinedLauncher | PlainLauncher
+Backend = Confined | Unconfined
 
 
-def _python(module: str, arguments: list[Any], folder: Path, streams: int, **options: Any) -> Any:
-    """A Python that knows nothing of the teacher's environment, and that Ctrl+C does not reach."""
+def _start_inside(module: str, arguments: list[Any], folder: Path, streams: int, **options: Any) -> Any:
+    """A Python that knows nothing of the teacher's environment."""
     environment = {
         **{name: os.environ[name] for name in NEEDED_TO_START if name in os.environ},
-        **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "PYTHONUTF8"], "1"),
-        "PYTHONPATH": os.pathsep.join(sys.path),
-        "PYTHONHASHSEED": "0",  # a regrade gives the same mark, even to code that loops over a set
+        "PYTHONUTF8": "1",
         "PYTHONDONTWRITEBYTECODE": "1",
         "JOBLIB_MULTIPROCESSING": "0",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     }
-    command = [sys.executable, "-P", "-m", f"{__package__}.{module}", *map(str, arguments)]
-    options |= {"stdin": streams, "stdout": streams, "stderr": subprocess.DEVNULL, "start_new_session": True}
-    return subprocess.Popen(command, env=environment, cwd=folder, **options)
+    options |= {"cwd": folder, "stdin": streams, "stdout": streams, "stderr": subprocess.DEVNULL}
+    return start_python(f"{__package__}.inside.{module}", arguments, environment, **options)
 
 
 def _no_sandbox(reason: str) -> NoSandbox:

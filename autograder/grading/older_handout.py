@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..assignment import Exercise, squeezed
-from .repair import Repaired
+from .align import Aligned
 
 
 class Difference(NamedTuple):
@@ -12,13 +12,13 @@ class Difference(NamedTuple):
     needs_teacher: bool  # the master's tests cannot mark this answer
 
 
-def difference_in(exercise: Exercise, repaired: Repaired) -> Difference | None:
+def difference_in(exercise: Exercise, aligned: Aligned) -> Difference | None:
     cells = [*exercise.prompt, *exercise.answers, exercise.cell]
-    has_trace = any(id(cell) in repaired.found or repaired.answers.get(cell.key) for cell in cells)
-    if exercise.answers and repaired.has_metadata and not has_trace:
+    has_trace = any(id(cell) in aligned.found or aligned.answers.get(cell.key) for cell in cells)
+    if exercise.answers and aligned.has_metadata and not has_trace:
         return Difference("it is not in their notebook", needs_teacher=True)
-    for cell in (cell for cell in exercise.prompt if cell.is_locked and id(cell) in repaired.found):
-        ours, theirs = _body(cell.released["source"]), _body(repaired.found[id(cell)])
+    for cell in (cell for cell in exercise.prompt if cell.is_locked and id(cell) in aligned.found):
+        ours, theirs = _body(cell.released["source"]), _body(aligned.found[id(cell)])
         if ours in theirs or theirs in ours:
             continue  # a cell that was typed in or split, or a sentence that was added since
         if re.findall(r"\d+", ours) != re.findall(r"\d+", theirs) or sorted(ours) == sorted(theirs):

@@ -50,7 +50,7 @@ class Confinement:
         self.known_rights = get_supported_fs(landlock.get_abi_version())
         self.libraries = _library_folders()
         # An installed copy of this package carries the masters, whichever Python it was installed for.
-        package = Path(__file__).resolve().parent.parent
+        package = Path(__file__).resolve().parents[2]
         places = (package.name, f"python*/*-packages/{package.name}")
         copies = [path for folder in self.libraries for place in places for path in folder.glob(place)]
         secrets = [path.resolve() for path in [package, *copies, *secrets]]

@@ -1,37 +1,31 @@
-"""A judge process for each core. One that dies costs only the submission that it was grading."""
+"""A grader process for each core. One that fails costs only the submission that it was grading."""
 
 import contextlib
 import os
 import pickle
 import queue
 import subprocess
-import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Callable, Generator, Sequence
 from typing import Any
 
 from ..assignment import Assignment
-from ..errors import CourseError
+from ..errors import CourseError, MachineFault
 from ..intake.submission import Submission
+from ..processes import start_python
 from ..results import Result
+from ..sandbox.backends import Sandbox
 
-SUBMISSIONS_WORTH_A_JUDGE = 8  # starting one takes about as long as grading this many
-PATIENCE = 300  # times the time limit, on the clock: the last resort against a judge that hangs
+SUBMISSIONS_WORTH_A_PROCESS = 8  # starting one takes about as long as grading this many
+PATIENCE = 300  # times the time limit, on the clock: the last resort against a process that hangs
 
 
-class JudgeProcess:
-    def __init__(self, assignment: Assignment, secrets: list[Path], confined: bool) -> None:
-        environment = {**os.environ, "NBGRADER_EXECUTION": "autograde", "MPLBACKEND": "Agg", "OMP_NUM_THREADS": "1"}
-        self.process: Any = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.judge_process"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=environment | {"PYTHONHASHSEED": "0", "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            start_new_session=True,
-        )
-        self._send((secrets, confined, assignment.checker_files))
-        self._send(assignment)
+class GraderProcess:
+    def __init__(self, assignment: Assignment, sandbox: Sandbox) -> None:
+        self.assignment = assignment
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self.process = start_python(f"{__package__}.process", [], {**os.environ, "MPLBACKEND": "Agg"}, **pipes)
+        self._send((sandbox, assignment))
 
     def grade(self, submission: Submission, seconds: float) -> Result:
         self._send((submission, seconds))
@@ -41,12 +35,16 @@ class JudgeProcess:
         try:
             result = pickle.load(self.process.stdout)
         except (EOFError, pickle.UnpicklingError):
-            self.close()
-            return Result(submission.student, "", held="the grader's own process died or hung")
+            result = MachineFault("the grader's own process died or hung")
         finally:
             last_resort.cancel()
         if isinstance(result, CourseError):
             raise result
+        if isinstance(result, MachineFault):
+            fingerprint = self.assignment.fingerprint_with(submission.digest(), seconds)
+            result = Result(submission.student, fingerprint, held=str(result), try_again=True)
+        if result.try_again:
+            self.close()  # the next submission gets a new one
         return result
 
     def _send(self, message: Any) -> None:
@@ -65,34 +63,33 @@ def grade_all(
     assignment: Assignment,
     submissions: Sequence[Callable[[], Submission]],
     seconds: float,
-    secrets: list[Path],
-    confined: bool,
-) -> Iterator[Result]:
+    sandbox: Sandbox,
+) -> Generator[Result, None, None]:
     """Results as they come. Each submission is read only when its turn comes, so memory stays flat."""
     waiting = list(reversed(submissions))
-    count = min(cores(), -(-len(submissions) // SUBMISSIONS_WORTH_A_JUDGE))
+    count = min(cores(), -(-len(submissions) // SUBMISSIONS_WORTH_A_PROCESS))
     finished: queue.Queue[Result | BaseException | None] = queue.Queue(maxsize=16 * count)
 
-    def keep_a_judge_busy() -> None:
-        judge = None
+    def keep_a_process_busy() -> None:
+        grader = None
         try:
             while True:
                 try:
                     read = waiting.pop()
                 except IndexError:
                     break
-                if judge is None or judge.process.returncode is not None:
-                    judge = JudgeProcess(assignment, secrets, confined)
-                finished.put(judge.grade(read(), seconds))
+                if grader is None or grader.process.returncode is not None:
+                    grader = GraderProcess(assignment, sandbox)
+                finished.put(grader.grade(read(), seconds))
         except BaseException as error:
             finished.put(error)
         finally:
-            if judge:
-                judge.close()
+            if grader:
+                grader.close()
             finished.put(None)
 
     for _ in range(count):
-        threading.Thread(target=keep_a_judge_busy, daemon=True).start()
+        threading.Thread(target=keep_a_process_busy, daemon=True).start()
     try:
         while count:
             match finished.get():

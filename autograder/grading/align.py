@@ -13,7 +13,7 @@ from ..intake.notebooks import defined_names
 
 @dataclass(eq=False)
 class Placed:
-    """A cell of the repaired notebook."""
+    """A cell of the aligned notebook."""
 
     position: float
     cell_type: str
@@ -21,14 +21,27 @@ class Placed:
     master: Cell | None = None  # None for a cell that the student added
     attachments: Any = None
     runs: bool = True
+    ran_well: bool = False  # by what the student's notebook shows
 
     @property
     def role(self) -> Role | None:
         return self.master.role if self.master else None
 
+    @property
+    def is_masters(self) -> bool:
+        """One of the master's cells, as it was handed out, and not one to answer in."""
+        return (
+            self.master is not None and self.role is not Role.ANSWER and self.source == self.master.released["source"]
+        )
+
+    @property
+    def is_run(self) -> bool:
+        is_skipped = self.is_masters and self.master is not None and not self.master.is_run
+        return self.cell_type == "code" and self.runs and not is_skipped
+
 
 @dataclass
-class Repaired:
+class Aligned:
     cells: list[Placed]
     answers: dict[str, list[Placed]]  # by key, the cells that hold each answer; none if it is untouched
     repairs: list[str]
@@ -36,15 +49,17 @@ class Repaired:
     has_metadata: bool
 
 
-def repair(notebook: Notebook, master: Master) -> Repaired:
-    return _Repair(notebook, master).result()
+def align(notebook: Notebook, master: Master) -> Aligned:
+    return _Alignment(notebook, master).result()
 
 
-class _Repair:
+class _Alignment:
     def __init__(self, notebook: Notebook, master: Master) -> None:
         self.master = master
         self.cells = [
-            Placed(position, cell["cell_type"], cell["source"], attachments=cell["attachments"])
+            Placed(
+                position, cell["cell_type"], cell["source"], attachments=cell["attachments"], ran_well=cell["ran_well"]
+            )
             for position, cell in enumerate(notebook["cells"])
         ]
         self.copies = self._find_copies(notebook)
@@ -53,7 +68,7 @@ class _Repair:
         self.notes: dict[str, list[str]] = defaultdict(list)
         self.has_metadata = any(cell["grade_id"] for cell in notebook["cells"])
 
-    def result(self) -> Repaired:
+    def result(self) -> Aligned:
         cells = list(enumerate(self.master.cells))
         for index, cell in cells:
             if cell.role is not Role.ANSWER and index in self.copies:
@@ -68,7 +83,7 @@ class _Repair:
             repairs.insert(0, "nbgrader's metadata was gone, so cells were lined up by their content")
         kept = [placed for placed in self.cells if placed.master or placed.source.strip()]
         found = {id(self.master.cells[index]): copies[0].source for index, copies in self.copies.items()}
-        return Repaired(
+        return Aligned(
             sorted(kept, key=lambda placed: placed.position), self.answers, repairs, found, self.has_metadata
         )
 

@@ -3,10 +3,12 @@
 import contextlib
 import gc
 import json
+import multiprocessing.context
 import os
 import signal
 import socket
 import sys
+import threading
 from pathlib import Path
 
 from .shell import start_shell
@@ -16,6 +18,9 @@ SMALL_MODULES = ["csv", "gzip", "statistics"]  # or most workers would each impo
 # Slow to import, and safe to import here, outside the sandbox: each with the packages that need it.
 LIBRARIES = {
     "checker": {"checker"},
+    "numpy.random": {"numpy", "checker"},
+    "pytest": {"pytest"},
+    "unittest.mock": {"unittest"},
     "matplotlib.pyplot": {"matplotlib", "pylab", "pandas", "seaborn"},  # inside, it would rebuild its font cache
     "pandas": {"pandas", "seaborn"},
     "sklearn.metrics": {"sklearn"},
@@ -32,9 +37,9 @@ def main() -> None:
     except Exception as error:
         grader.send(json.dumps({"missing": f"{type(error).__name__}: {error}"}).encode())
         return
-    import numpy.random
-
     import_libraries(SMALL_MODULES)
+    # A pool of threads asks for a lock between processes, which is a file outside the scratch folder.
+    setattr(multiprocessing.context.BaseContext, "Lock", lambda context: threading.Lock())  # noqa: B010
     shell = start_shell(str(root))
     shell.display_formatter.format(0)  # type: ignore[union-attr]  # IPython sets this up on first use
     grader.send(b"{}")
@@ -54,7 +59,8 @@ def main() -> None:
         if (worker := os.fork()) == 0:
             try:
                 grader.close()
-                numpy.random.seed()
+                if random := sys.modules.get("numpy.random"):
+                    random.seed()
                 confinement.apply(Path(scratch))
                 work(shell, scratch, *pipes)
             finally:

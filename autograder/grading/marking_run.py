@@ -1,0 +1,75 @@
+"""The second run of a notebook, in a new worker, with the hidden tests.
+
+Only a Mark for each test comes out of it. A Mark has no room for text, so no hidden input can reach anyone."""
+
+import numbers
+import random
+from typing import NamedTuple
+
+from ..assignment import Cell, Master, Role
+from ..python_source import defined, parse
+from ..sandbox.session import Code, Session, Stopped
+from ..sandbox.troubles import Obstacle, Stop
+from .outside import StudentsNames, run_outside
+from .rehearsal import Rehearsal, Steps
+
+
+class Mark(NamedTuple):
+    score: float
+    missed: tuple[int, ...] = ()  # the parts of a `marking` exercise that lost points
+    failed_line: int = 0  # of the test
+    stop: Stop | None = None
+    obstacle: Obstacle | None = None
+    equals_everything: bool = False
+    judges_itself: bool = False
+    changed_constant: bool = False
+    was_forged: bool = False
+
+
+def mark_all(steps: Steps, session: Session, master: Master, rehearsal: Rehearsal) -> dict[str, Mark]:
+    names, marks = StudentsNames(master, session), {}
+    for placed, code in steps.items():
+        cell = placed.master
+        if cell is None or cell.role is not Role.TEST:
+            has_hidden_part = cell is not None and placed.is_masters and cell.source != code.source
+            session.run(Code(cell.source, is_masters=True) if cell and has_hidden_part else code)
+        elif cell.is_plain_test:
+            # If its visible part has just had to be stopped, there is no need to wait as long again.
+            is_doomed = any(each.kind is Stop.TOO_LONG for each in rehearsal.runs[placed].troubles)
+            marks[cell.key] = _mark_inside(cell, session, is_doomed)
+        else:
+            if defined(parse(code.source)):  # the student's later cells may have come to use it
+                session.run(code)
+            marks[cell.key] = _mark_outside(cell, names)
+    return marks
+
+
+def _mark_inside(test: Cell, session: Session, is_hurried: bool) -> Mark:
+    try:
+        verdict = session.test(test.source, is_hurried)
+        # A worker that has been made to pass every test passes this one too.
+        number = random.randrange(10**6)
+        was_forged = not verdict.failed_line and not session.test(f"assert {number} == {number + 1}").failed_line
+    except Stopped as stopped:
+        return Mark(0, stop=stopped.stop)
+    score = 0 if verdict.failed_line else test.points if verdict.points is None else verdict.points
+    return Mark(
+        score if score and score > 0 else 0,
+        failed_line=verdict.failed_line if 0 < verdict.failed_line <= len(test.source.splitlines()) else 0,
+        stop=verdict.trouble if isinstance(verdict.trouble, Stop) else None,
+        obstacle=verdict.trouble if isinstance(verdict.trouble, Obstacle) else None,
+        equals_everything=verdict.equals_everything,
+        judges_itself=verdict.judges_itself,
+        changed_constant=verdict.changed_constant,
+        was_forged=was_forged,
+    )
+
+
+def _mark_outside(test: Cell, names: StudentsNames) -> Mark:
+    value, failed_line = run_outside(test, names)
+    if failed_line or not isinstance(value, numbers.Real):
+        score = 0 if failed_line or names.stop else test.points or 0
+    else:
+        score = float(value) if float(value) > 0 else 0
+    missed = tuple(map(int, getattr(value, "missed", ())))
+    return Mark(score, missed, failed_line, names.stop, names.obstacle)

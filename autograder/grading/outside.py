@@ -1,0 +1,176 @@
+"""Running a `marking` exercise here, outside the student's process. Only plain data passes between the two."""
+
+import ast
+import builtins
+import contextlib
+import io
+import signal
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from types import CodeType
+from typing import Any
+
+from ..assignment import Cell, Master, Role
+from ..python_source import FUNCTIONS, IMPORTS, defined, parse, words
+from ..sandbox.session import GaveUp, Session, Stopped
+from ..sandbox.troubles import Obstacle, Stop
+from ..sandbox.wire import Opaque
+
+TEST_SECONDS = 30  # of the test's own computing
+FILENAME = "<test>"
+
+
+class Names(dict[str, Any]):
+    """What a test sees under each name: its own, then the master's, then Python's, then the student's `values`."""
+
+    def __init__(self, master: Master, values: dict[str, Any]) -> None:
+        super().__init__(__name__="__main__")
+        self.master, self.values_given = master, values
+
+    def begin(self, test: Cell) -> None:
+        self.test = test
+
+    def stopped(self, stop: Stop) -> None:
+        """The test's own computing was stopped."""
+
+    def students(self, name: str) -> Any:
+        return self.values_given[name]
+
+    def __missing__(self, name: str) -> Any:
+        if name not in self.master.answer_names:
+            if statement := _masters_definition(self.master, self.test, name):
+                exec(compile(ast.Module([statement], []), "<given>", "exec"), self)
+                return super().get(name)
+            if hasattr(builtins, name):
+                raise KeyError(name)
+        return self.students(name)
+
+    def get(self, name: str, default: Any = None) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            return default
+
+
+class StudentsNames(Names):
+    """The student's values are fetched from the marking run, and their functions are called there."""
+
+    def __init__(self, master: Master, session: Session) -> None:
+        super().__init__(master, {})
+        self.session = session
+        self.looping: set[str] = set()
+
+    def begin(self, test: Cell) -> None:
+        super().begin(test)
+        for name in self.master.answer_names:
+            self.pop(name, None)
+        self.values_given = {}
+        self.given_up: dict[tuple[str, ...], Stopped] = {}  # a call that was stopped is not waited for again
+        self.stop: Stop | None = None
+        self.obstacle: Obstacle | None = None
+
+    def stopped(self, stop: Stop) -> None:
+        self.stop = stop
+        self.session.close()  # it may be half-way through a reply
+
+    def students(self, name: str) -> Any:
+        if name not in self.values_given:
+            try:
+                value = self.session.look_up([name])[name]
+            except Stopped as stopped:
+                self.stop = stopped.stop
+                raise KeyError(name) from None
+            is_function = isinstance(value, Opaque) and value.is_function
+            self.values_given[name] = self.function_from(name) if is_function else value
+        return self.values_given[name]
+
+    def function_from(self, expression: str) -> Callable[..., Any]:
+        return partial(self._call, expression)
+
+    def _call(self, expression: str, /, *arguments: Any, **keywords: Any) -> Any:
+        # The checker puts right functions in the place of a student's faulty ones, to charge one bug once.
+        replaced = self.master.answer_names & self.keys()
+        lent = {name: self[name] for name in sorted(replaced) if callable(self[name]) and self._is_ours(name)}
+        if (key := (expression, *lent)) in self.given_up:
+            raise self.given_up[key]
+        try:
+            returned = self.session.call(expression, [list(arguments), keywords], lent, expression in self.looping)
+        except Stopped as stopped:
+            self.stop, self.given_up[key] = stopped.stop, stopped
+            self.looping.add(expression)
+            raise
+        if isinstance(returned.trouble, Obstacle):
+            self.obstacle = returned.trouble
+        if returned.raised:
+            raise returned.raised
+        return returned.value
+
+    def _is_ours(self, name: str) -> bool:
+        return getattr(self[name], "func", None) != self._call
+
+
+class _TooLong(BaseException):
+    pass
+
+
+def run_outside(test: Cell, names: Names) -> tuple[Any, int]:
+    """The cell's last value, and the line at which it failed, or 0."""
+    names.begin(test)
+    body, last = _compiled(test.source)
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"), _time_limit():
+            exec(body, names)
+            return eval(last, names), 0
+    except GaveUp:
+        raise
+    except BaseException as error:  # pytest.raises fails with one that is no Exception
+        if isinstance(error, _TooLong | MemoryError):
+            names.stopped(Stop.TOO_LONG if isinstance(error, _TooLong) else Stop.TOO_MUCH_MEMORY)
+        frames = traceback.walk_tb(error.__traceback__)
+        return None, next((line for frame, line in frames if frame.f_code.co_filename == FILENAME), 1)
+
+
+@cache
+def _compiled(source: str) -> tuple[CodeType, CodeType]:
+    statements = [*parse(source).body]
+    last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
+    if statements and isinstance(final := statements[-1], ast.Expr) and not source.rstrip().endswith(";"):
+        statements.pop()
+        last = final.value
+    return compile(ast.Module(statements, []), FILENAME, "exec"), compile(ast.Expression(last), FILENAME, "eval")
+
+
+def _masters_definition(master: Master, test: Cell, name: str) -> ast.stmt | None:
+    """The last import, function or constant of this name above the test. Other data may have been worked on."""
+    cells = master.cells[: next(number for number, cell in enumerate(master.cells) if cell is test)]
+    for cell in (cell for cell in reversed(cells) if name in cell.names):
+        statement = next(each for each in reversed(parse(cell.source).body) if name in defined(each))
+        if isinstance(statement, IMPORTS) or (isinstance(statement, FUNCTIONS) and cell.is_locked):
+            return statement
+        if isinstance(statement, ast.Assign) and cell.is_locked:
+            with contextlib.suppress(ValueError, TypeError):
+                is_mutable = isinstance(ast.literal_eval(statement.value), list | dict | set)
+                answers = [each.source for each in master.cells if each.role is Role.ANSWER]
+                return None if is_mutable and name in words("\n".join(answers)) else statement
+        break
+    return None
+
+
+@contextlib.contextmanager
+def _time_limit() -> Iterator[None]:
+    """A test can be sent into a long loop by a student's value. Windows has no such timer."""
+
+    def interrupt(*_: Any) -> None:
+        raise _TooLong
+
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    signal.signal(signal.SIGPROF, interrupt)
+    signal.setitimer(signal.ITIMER_PROF, TEST_SECONDS, TEST_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)

@@ -1,0 +1,45 @@
+"""The first run of a notebook. It meets no hidden test, so anything in it may be shown to the student."""
+
+import contextlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..assignment import Cell, Exercise, Master, Role
+from ..python_source import defined, parse, used, words
+from ..sandbox.session import CellRun, Code, Session, Stopped
+from ..sandbox.troubles import Trouble
+from .align import Placed
+
+Steps = dict[Placed, Code]  # the cells to run, in order
+
+
+@dataclass
+class Rehearsal:
+    runs: dict[Placed, CellRun] = field(default_factory=dict)
+    # By each test's key, as things stood when its turn came:
+    answers: dict[str, dict[str, Any]] = field(default_factory=dict)
+    troubles: dict[str, Trouble | None] = field(default_factory=dict)  # behind the names that it reads
+
+
+def rehearse(steps: Steps, session: Session, master: Master, exercises: dict[str, Exercise]) -> Rehearsal:
+    rehearsal = Rehearsal()
+    for placed, code in steps.items():
+        if placed.master is None or placed.role is not Role.TEST:
+            rehearsal.runs[placed] = session.run(code)
+            continue
+        test = placed.master
+        rehearsal.runs[placed] = session.try_test(code.source) if test.is_plain_test else session.run(code)
+        # Only names that the handout has too, as the student's code may be listening.
+        asked = master.answer_names & words(test.source) & master.handout_words
+        own = asked.intersection(name for cell in exercises[test.key].answers for name in cell.names)
+        with contextlib.suppress(Stopped):
+            if test.uses_marking:
+                rehearsal.answers[test.key] = session.look_up(sorted(asked))
+            if session.had_trouble:
+                rehearsal.troubles[test.key] = session.trouble_behind(_read_by(test) | (own or asked))
+    return rehearsal
+
+
+def _read_by(test: Cell) -> set[str]:
+    visible = parse(test.released["source"])
+    return used(visible) - defined(visible) if test.is_plain_test else set()

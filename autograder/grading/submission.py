@@ -1,0 +1,151 @@
+"""Grading one submission: each notebook is aligned, run, marked and explained."""
+
+import contextlib
+from dataclasses import dataclass
+
+from ..assignment import Assignment, Master, Notebook, Role
+from ..errors import Held, MachineFault
+from ..intake.notebooks import read_notebook, typed_identity
+from ..intake.submission import Submission, sort_out
+from ..results import Result
+from ..sandbox.session import Clock, Code, GaveUp, Machine, Session
+from ..sandbox.troubles import Obstacle
+from . import explain, flags
+from .align import Aligned, align
+from .autograded import autograded_notebook
+from .explain import Attempt
+from .marking_run import mark_all
+from .older_handout import difference_in
+from .other_machine import with_definitions_first, with_local_paths
+from .rehearsal import Rehearsal, Steps, rehearse
+from .setup import Setups
+from .tampering import Tampering
+
+
+def grade_submission(
+    submission: Submission, assignment: Assignment, graders: list["NotebookGrader"], seconds: float
+) -> Result:
+    """Raises CourseError if no submission could be graded either."""
+    result = Result(submission.student, assignment.fingerprint_with(submission.digest(), seconds))
+    try:
+        contents = sort_out(submission, assignment)
+        result.timestamp, result.repairs, result.flags = submission.time, contents.repairs, contents.flags
+        for grader in graders:
+            notebook = contents.notebooks.get(grader.master.name) or read_notebook(grader.master.as_file())
+            try:
+                grader.grade(notebook, contents.other_files, seconds, result)
+            except GaveUp as gave_up:
+                raise gave_up.cause from None
+    except Held as cause:
+        return Result(result.student, result.fingerprint, str(cause), try_again=isinstance(cause, MachineFault))
+    return result
+
+
+@dataclass
+class Try:
+    """One rehearsal and one marking run."""
+
+    rehearsal: Rehearsal
+    attempts: dict[str, Attempt]  # by the test's key
+
+    @property
+    def total(self) -> float:
+        return sum(attempt.mark.score for attempt in self.attempts.values())
+
+    @property
+    def short(self) -> list[Attempt]:
+        return [attempt for attempt in self.attempts.values() if attempt.mark.score < attempt.exercise.points]
+
+
+class NotebookGrader:
+    """For one master. It keeps nothing of one student for the next."""
+
+    def __init__(self, master: Master, assignment: Assignment, machine: Machine, files: dict[str, bytes]) -> None:
+        self.master, self.machine, self.files = master, machine, files
+        self.exercises = {each.key: each for each in assignment.exercises if each.notebook == master.name}
+        self.setups, self.tampering = Setups(master, assignment), Tampering(master)
+        self.reads_itself = any(f"{master.name}.ipynb" in cell.source for cell in master.cells if cell.is_code)
+
+    def grade(self, notebook: Notebook, own_files: dict[str, bytes], seconds: float, result: Result) -> None:
+        aligned, files = align(notebook, self.master), own_files | self.files
+        if self.reads_itself:
+            files[f"{self.master.name}.ipynb"] = autograded_notebook(self.master, aligned.cells, {}, None)
+        steps = {
+            placed: Code(placed.source, placed.is_masters, placed.ran_well and notebook["has_newer_python"])
+            for placed in aligned.cells
+            if placed.is_run
+        }
+        best = self._try(steps, aligned, files, seconds, result)
+        if best.short:
+            best = self._try_as_on_their_machine(best, steps, aligned, files, seconds, result)
+
+        result.typed_name = result.typed_name or typed_identity(notebook)[0]
+        result.repairs += aligned.repairs
+        result.answers |= {key: "\n\n".join(p.source for p in parts) for key, parts in aligned.answers.items() if parts}
+        for key, exercise in self.exercises.items():
+            if exercise.is_manual:
+                result.scores[key] = 0 if exercise.cell.role is Role.ANSWER and not aligned.answers[key] else None
+            else:
+                self._record(best.attempts[key], aligned, result)
+        if any(attempt.mark.score and attempt.exercise.cell.is_plain_test for attempt in best.attempts.values()):
+            self._look_for_tampering(steps, own_files, result)
+        result.autograded[f"{self.master.name}.ipynb"] = autograded_notebook(
+            self.master, aligned.cells, best.rehearsal.runs, result
+        )
+
+    def _try(self, steps: Steps, aligned: Aligned, files: dict[str, bytes], seconds: float, result: Result) -> Try:
+        clock, setup = Clock(seconds), self.setups.rehearsal("\n".join(code.source for code in steps.values()), files)
+        with contextlib.closing(Session(self.machine, files, setup, clock)) as session:
+            rehearsal = rehearse(steps, session, self.master, self.exercises)
+        with contextlib.closing(Session(self.machine, files, self.setups.marking(setup), clock)) as session:
+            marks = mark_all(steps, session, self.master, rehearsal)
+        result.slowest_step = max(result.slowest_step, clock.slowest_step)
+        return Try(rehearsal, {key: Attempt.of(self.exercises[key], marks[key], aligned, rehearsal) for key in marks})
+
+    def _try_as_on_their_machine(
+        self, first: Try, steps: Steps, aligned: Aligned, files: dict[str, bytes], seconds: float, result: Result
+    ) -> Try:
+        """It is only ever a second try, so it cannot lower a total."""
+        is_obstructed = any(attempt.trouble(Obstacle) for attempt in first.short)
+        steps, paths = with_local_paths(steps, files) if is_obstructed else (steps, [])
+        steps, names = with_definitions_first(steps)
+        if not (paths or names) or (second := self._try(steps, aligned, files, seconds, result)).total < first.total:
+            return first
+        if names and second.total > first.total:
+            result.repairs.append(f"a definition below its use was run first: {', '.join(names)}")
+        if paths:
+            result.repairs.append(f"a path on the student's machine was taken to mean: {', '.join(paths)}")
+        return second
+
+    def _record(self, attempt: Attempt, aligned: Aligned, result: Result) -> None:
+        exercise, mark, key = attempt.exercise, attempt.mark, attempt.exercise.key
+        doubts = flags.doubts(attempt, self.master) + flags.forbidden_libraries(attempt, aligned)
+        awaits = flags.unearned(mark, exercise.points)
+        if not awaits and mark.score < exercise.points:
+            if difference := difference_in(exercise, aligned):
+                doubts.insert(0, f"{difference.what}. Is it an older handout?")
+            if difference and difference.needs_teacher:
+                awaits = doubts.pop(0)
+            elif obstacle := attempt.trouble(Obstacle):
+                awaits = f"{flags.obstructed(obstacle)}. Without that it earns {mark.score:g} of {exercise.points:g}"
+                result.hints[key] = [explain.awaiting_hint(obstacle)]
+            else:
+                result.hints[key] = explain.hints(attempt, self.master)
+            if mark.failed_line and not awaits:
+                result.failures[key] = (
+                    f"It failed at `{exercise.cell.source.splitlines()[mark.failed_line - 1].strip()}`"
+                )
+        result.scores[key] = None if awaits else mark.score
+        if awaits:
+            result.awaiting[key] = awaits
+        result.flags += [f"{exercise.title}: {flag}" for flag in [awaits, *doubts] if flag]
+
+    def _look_for_tampering(self, steps: Steps, own_files: dict[str, bytes], result: Result) -> None:
+        sources = [placed.source for placed in steps if not placed.is_masters]
+        sources += [content.decode(errors="replace") for name, content in own_files.items() if name.endswith(".py")]
+        signs = self.tampering.signs_in(sources) + self.tampering.files_among(own_files)
+        if signs:
+            shown = ", ".join(f"`{sign}`" for sign in signs[:5])
+            result.flags.append(
+                f"{self.master.name}.ipynb uses {shown}, with which code can interfere with a plain test"
+            )
