@@ -11,7 +11,7 @@ from teaching import CourseFolder, answer_cell, given_cell, master_cell
 from autograder.demo.downloads import write_download, write_sheet
 from autograder.template import SHIPPED
 
-PAGES = [SHIPPED / "README.md", *sorted((SHIPPED / "docs").glob("*.md"))]
+PAGES = [SHIPPED / "README.md", SHIPPED / "CHANGELOG.md", *sorted((SHIPPED / "docs").glob("*.md"))]
 
 
 def test_the_commands_on_the_teacher_s_page_work(course, tmp_path):
