@@ -5,7 +5,7 @@ import re
 import textwrap
 
 import pytest
-from teaching import lost, scores
+from teaching import grading, lost, scores
 
 BASELINE = "def majority_baseline"
 RIGHT = "max(sum(actual), len(actual) - sum(actual)) / len(actual)"
@@ -210,3 +210,20 @@ def test_scripts_are_inert_in_the_autograded_notebook(graded):
     assert list(cells[0]["outputs"][0]["data"]) == ["text/plain"]
     page = markdown2html(cells[-1]["source"])
     assert "alert(1)" in page and "<script" not in page and "<a " not in page
+
+
+def test_the_hint_is_about_the_working_that_gave_the_mark(built_course):
+    solved = built_course.solved("regression")
+    exchanged = solved.source("delhi_answer").replace("week_mae, _, week_rmse", "week_rmse, _, week_mae")
+    work = solved.typed("delhi_answer", exchanged).typed("def recent_mean", "def recent_mean(t, day, window): 1 / 0")
+    with grading(built_course, "regression") as grade:
+        result = grade(work)
+    assert result.scores["regression/delhi"] == 6
+    assert "MAE and RMSE exchanged" in [hint.label for hint in result.hints["regression/delhi"]]
+
+
+def test_an_error_that_is_returned_earns_what_it_does_in_nbgrader(built_course):
+    solved = built_course.solved("regression")
+    work = solved.typed("def checked", solved.source("def checked").replace("raise ValueError(", "return ValueError("))
+    with grading(built_course, "regression") as grade:
+        assert grade(work).scores["regression/checked_error_metrics"] == 4

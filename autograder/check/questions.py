@@ -125,8 +125,10 @@ class Question:
         score = self._score(typed, namespace)
         letters = {answer.name: answer.right for answer in self.answers if answer.kind == "choice"}
         # One bug is charged once: if more than a letter is wrong, try the working with mended functions.
-        if score.missed and self._score(typed | letters, namespace).missed and (again := self._worked_again(namespace)):
-            return max(score, self._score(again, namespace))
+        if score.missed and self._score(typed | letters, namespace).missed and (again := self.worked_again(namespace)):
+            reworked = self._score(again, namespace)
+            reworked.was_reworked = True
+            return max(score, reworked)
         return score
 
     def explain(self, missed: Sequence[int], namespace: Namespace) -> list[Hint]:
@@ -147,7 +149,7 @@ class Question:
     def _read(self, typed: Namespace) -> Namespace:
         return {answer.name: read_answer(typed[answer.name], answer.form()) for answer in self.answers}
 
-    def _worked_again(self, namespace: Namespace) -> Namespace:
+    def worked_again(self, namespace: Namespace) -> Namespace:
         marked, names = namespace.get(MARKED, {}), [answer.name for answer in self.answers]
         flawed = [function for function, is_right in marked.values() if not is_right]
         if not flawed:

@@ -16,6 +16,7 @@ class Score(float):
 
     missed: list[int]  # the numbers of the exercise's parts that lost points
     exercise: Any
+    was_reworked = False  # it is that of the working, run again with mended functions
 
     def __new__(cls, points: float, missed: list[int], exercise: Any) -> "Score":
         score = super().__new__(cls, points)

@@ -24,6 +24,7 @@ class Mark(NamedTuple):
     judges_itself: bool = False
     changed_constant: bool = False
     was_forged: bool = False
+    was_reworked: bool = False
 
 
 def mark_all(steps: Steps, session: Session, master: Master, rehearsal: Rehearsal) -> dict[str, Mark]:
@@ -71,5 +72,5 @@ def _mark_outside(test: Cell, names: StudentsNames) -> Mark:
         score = 0 if failed_line or names.stop else test.points or 0
     else:
         score = float(value) if float(value) > 0 else 0
-    missed = tuple(map(int, getattr(value, "missed", ())))
-    return Mark(score, missed, failed_line, names.stop, names.obstacle)
+    missed, was_reworked = tuple(map(int, getattr(value, "missed", ()))), bool(getattr(value, "was_reworked", False))
+    return Mark(score, missed, failed_line, names.stop, names.obstacle, was_reworked=was_reworked)

@@ -18,6 +18,7 @@ from .marking_run import mark_all
 from .older_handout import difference_in
 from .other_machine import with_definitions_first, with_local_paths
 from .rehearsal import Rehearsal, Steps, rehearse
+from .reworking import rework
 from .setup import Setups
 from .tampering import Tampering
 
@@ -99,6 +100,9 @@ class NotebookGrader:
             rehearsal = rehearse(steps, session, self.master, self.exercises)
         with contextlib.closing(Session(self.machine, files, self.setups.marking(setup), clock)) as session:
             marks = mark_all(steps, session, self.master, rehearsal)
+        if any(mark.was_reworked and mark.missed for mark in marks.values()):
+            with contextlib.closing(Session(self.machine, files, setup, clock)) as session:
+                rework(steps, session, self.master, marks, rehearsal)
         result.slowest_step = max(result.slowest_step, clock.slowest_step)
         return Try(rehearsal, {key: Attempt.of(self.exercises[key], marks[key], aligned, rehearsal) for key in marks})
 
