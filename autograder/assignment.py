@@ -94,6 +94,10 @@ class Master:
         return frozenset(re.findall(r"\w+", " ".join(cell.released["source"] for cell in self.cells)))
 
     @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(name for cell in self.cells for name in cell.names)
+
+    @cached_property
     def answer_names(self) -> frozenset[str]:
         return frozenset(name for cell in self.cells if cell.role is Role.ANSWER for name in cell.names)
 

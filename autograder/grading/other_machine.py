@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
-from ..python_source import IMPORTS, defined, parse, used
+from ..python_source import IMPORTS, defined, parse, used, words
 from ..sandbox.session import Code
 from .align import Placed
 from .rehearsal import Steps
@@ -18,29 +18,28 @@ QUOTED = re.compile(r"""(?:\b[rRfF]{1,2})?(["'])((?:(?!\1).){0,300})\1""")
 
 def with_definitions_first(steps: Steps) -> tuple[Steps, list[str]]:
     """What is used above the cell that defines it is also run above that use. Returns those names too."""
-    cells = [placed for placed in steps if len(placed.source) < MOST_CHARACTERS]
+    homes = {placed: _defined_in(placed.source) for placed in steps if len(placed.source) < MOST_CHARACTERS}
     known, moved, new_steps = set(vars(builtins)), list[str](), Steps()
 
-    def define(names: set[str], below: list[Placed]) -> None:
-        for name in sorted(names - known):
-            home = next((placed for placed in below if name in _names(placed.source)[0]), None)
-            if name in known or (home and home.is_masters):
-                continue
-            if not home:
-                name, home = "*", next((p for p in below if not p.is_masters and "*" in _names(p.source)[0]), None)
-            if home and name not in known:
-                source = "\n".join(map(ast.unparse, _statements_that_make(name, home.source)))
-                known.update(_names(source)[0])
-                define(_names(source)[1], below)
-                new_steps[Placed(home.position, "code", source)] = Code(source)
+    def define_first(source: str) -> None:
+        below = {name for names in homes.values() for name in names} - known
+        if "*" not in below and below.isdisjoint(words(source)):
+            return
+        for name in sorted(used(parse(source)) - known):
+            name = name if name in below else "*"
+            home = next((placed for placed, names in homes.items() if name in names), None)
+            if home and not home.is_masters and name not in known:
+                definition = "\n".join(map(ast.unparse, _statements_that_make(name, home.source)))
+                known.update(_defined_in(definition))
+                define_first(definition)
+                new_steps[Placed(home.position, "code", definition)] = Code(definition)
                 moved.append(name)
 
     for placed, code in steps.items():
-        if len(placed.source) < MOST_CHARACTERS:
-            own, needed = _names(placed.source)
-            known |= own
+        if placed in homes:
+            known |= homes.pop(placed) - {"*"}
             if not placed.is_masters:
-                define(needed, cells[cells.index(placed) + 1 :])
+                define_first(placed.source)
         new_steps[placed] = code
     return new_steps, moved
 
@@ -61,8 +60,8 @@ def _owners(statement: ast.stmt) -> set[str]:
 
 
 @lru_cache(256)
-def _names(source: str) -> tuple[set[str], set[str]]:
-    return defined(parse(source)), used(parse(source))
+def _defined_in(source: str) -> set[str]:
+    return defined(parse(source))
 
 
 def with_local_paths(steps: Steps, files: Iterable[str]) -> tuple[Steps, list[str]]:

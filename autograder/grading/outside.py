@@ -40,7 +40,7 @@ class Names(dict[str, Any]):
 
     def __missing__(self, name: str) -> Any:
         if name not in self.master.answer_names:
-            if statement := _masters_definition(self.master, self.test, name):
+            if name in self.master.names and (statement := _masters_definition(self.master, self.test, name)):
                 exec(compile(ast.Module([statement], []), "<given>", "exec"), self)
                 return super().get(name)
             if hasattr(builtins, name):
@@ -77,13 +77,14 @@ class StudentsNames(Names):
 
     def students(self, name: str) -> Any:
         if name not in self.values_given:
+            likely = self.master.answer_names & words(self.test.source) & self.master.handout_words
             try:
-                value = self.session.look_up([name])[name]
+                found = self.session.look_up(sorted({name, *likely} - self.values_given.keys()))
             except Stopped as stopped:
-                self.stop = stopped.stop
-                raise KeyError(name) from None
-            is_function = isinstance(value, Opaque) and value.is_function
-            self.values_given[name] = self.function_from(name) if is_function else value
+                self.stop, found = stopped.stop, {}
+            for each, value in found.items():
+                is_function = isinstance(value, Opaque) and value.is_function
+                self.values_given[each] = self.function_from(each) if is_function else value
         return self.values_given[name]
 
     def function_from(self, expression: str) -> Callable[..., Any]:

@@ -36,6 +36,7 @@ class Setups:
         """It holds nothing that is not in the handout."""
         return Setup(
             modules=[] if self.watches_imports else [*self.always, *_libraries(code, files)],
+            has_plain_tests=self.master.has_plain_tests,
             given_files=self.given_files,
             named_files=self.named_files,
             students_names=sorted(self.handout_names),
@@ -45,7 +46,7 @@ class Setups:
         return Setup(
             modules=[] if self.watches_imports else [*rehearsal.modules, *self.for_tests],
             is_rehearsal=False,
-            draws=self.master.has_plain_tests,
+            has_plain_tests=self.master.has_plain_tests,
             given_files=self.given_files,
             named_files=self.named_files,
             students_names=sorted(self.students_names),

@@ -40,7 +40,7 @@ class Setup:
 
     modules: list[str] = field(default_factory=list)  # to import before the clock starts
     is_rehearsal: bool = True
-    draws: bool = True
+    has_plain_tests: bool = True
     given_files: list[str] = field(default_factory=list)
     named_files: list[str] = field(
         default_factory=list

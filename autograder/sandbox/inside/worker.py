@@ -78,14 +78,15 @@ class Worker:
         os.system = self.obstacles.refuse_command
         if self.setup.is_rehearsal:
             os.environ["AUTOGRADER_REHEARSAL"] = "1"  # the checker then gives its hints
-        if not self.setup.draws:
+        if not (self.setup.is_rehearsal or self.setup.has_plain_tests):  # a plain test may look at what is drawn
             self.cells.shell.hide_displays()
         self.tests = PlainTests(self.cells, self.setup)
         sys.stdout, sys.stderr = Printed(self.printed), Printed(self.printed, self.tests.wrote_to_stderr)
         return {}
 
     def run(self, source: str, is_masters: bool, **details: Any) -> Message:
-        with self.tests.masters_names.keeping(source) if is_masters else contextlib.nullcontext():
+        is_for_tests = is_masters and self.setup.has_plain_tests
+        with self.tests.masters_names.keeping(source) if is_for_tests else contextlib.nullcontext():
             return self.cells.run(source, is_masters, **details) | {"printed": self.printed.getvalue()}
 
     def try_test(self, source: str) -> Message:
