@@ -11,17 +11,36 @@ from IPython.core.inputtransformer2 import TransformerManager
 FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 SCOPES = FUNCTIONS | ast.Lambda | ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 IMPORTS = ast.Import | ast.ImportFrom
+WRAPPERS = re.compile(r"\A(\s*%%(time|capture( +--[\w-]+)*) *$)+|^%time +", re.MULTILINE)
 
 
 @lru_cache(256)
 def parse(source: str) -> ast.Module:
-    """With IPython's magics turned into calls. A cell that is not Python gives no statements."""
-    for as_python in (str, lambda cell: TransformerManager().transform_cell(cell)):
-        try:
-            return ast.parse(as_python(source))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            continue
-    return ast.Module([], [])
+    """A cell that is not Python gives no statements."""
+    try:
+        return _parse(source)
+    except (SyntaxError, ValueError, RuntimeError, MemoryError):
+        return ast.Module([], [])
+
+
+def syntax_error(source: str) -> SyntaxError | None:
+    try:
+        _parse(source)
+    except SyntaxError as error:
+        return error
+    return None
+
+
+def _parse(source: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except SyntaxError:  # perhaps for its magics, which IPython turns into calls
+        return ast.parse(TransformerManager().transform_cell(without_wrappers(source)))
+
+
+def without_wrappers(source: str) -> str:
+    """%%time and %%capture change nothing that is marked, but would make one statement of a whole cell."""
+    return WRAPPERS.sub("", source)
 
 
 def defined(node: ast.AST) -> set[str]:
@@ -56,6 +75,13 @@ def used(node: ast.AST) -> set[str]:
             local = local | own - declared_global(child for child in children if isinstance(child, ast.Global))
         waiting += [(child, local) for child in children]
     return names
+
+
+def owners(node: ast.AST) -> set[str]:
+    """The `x` of each `x.method()` and `x[i] = ...`, either of which may change it."""
+    parts = [each for each in ast.walk(node) if isinstance(each, ast.Attribute | ast.Subscript)]
+    parts = [each for each in parts if isinstance(each, ast.Attribute) or not isinstance(each.ctx, ast.Load)]
+    return {name for each in parts for name in used(each.value)}
 
 
 def declared_global(nodes: Iterable[ast.AST]) -> set[str]:

@@ -114,4 +114,4 @@ def test_a_faulty_master_is_named_with_its_cell_and_is_not_released(course, cell
 @pytest.mark.parametrize("path", ["source/regression/paired.py", "notebooks/my-copy.ipynb"])
 def test_answers_left_where_students_would_get_them_stop_the_build(course, path):
     (course.root / path).write_bytes((course.root / "source/audit/audit.ipynb").read_bytes())
-    assert re.match(f"{path}(: it)? holds answers", course.run("build", exits=2))
+    assert re.search(f"{path}(: it)? holds answers", course.run("build", exits=2))

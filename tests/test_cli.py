@@ -28,7 +28,7 @@ def test_a_wrong_folder_gets_one_sentence_and_is_left_empty(tmp_path):
 )
 def test_a_broken_file_gets_one_sentence(course, path, words):
     (course.root / path).write_text("{ not what it should be" * 10)
-    said = course.run("build", exits=2)
+    said = course.run("build", "audit", exits=2)
     assert words in said and said.count("\n") == 1
 
 

@@ -78,3 +78,11 @@ def test_a_hidden_input_that_is_typed_as_a_later_answer_is_not_shown(graders):
     work = solved.typed("def error_metrics", solved.source("def error_metrics") + recording)
     result = grade(work.typed("q4_answer", solved.source("q4_answer") + "\nq4_mae = max(seen)"))
     assert [hint.seen for hint in result.hints["regression/q4"]] == ["q4_mae = 35"]  # a practice input
+
+
+def test_what_was_stopped_in_the_marking_run_does_not_show_in_a_second_try(graders):
+    course, grade = graders["plain"]
+    recording = "import os\nseen = []\ndef f(x):\n    seen.append(x)\n    return x"
+    telling = "told = []\nos._exit(0) if 5 in seen else told.append('nothing')\nraise ValueError(told)\nlater"
+    result = grade(course.solved("plain").typed("f", recording).typed("n", telling).appended("later = 0"))
+    assert "['nothing']" in result.hints["plain/b"][0].seen

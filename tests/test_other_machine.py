@@ -18,7 +18,14 @@ ELSEWHERE = {
     "magic": "%load_ext google.colab.data_table\n%tensorflow_version 2.x",
     "program": "import subprocess\nlisting = subprocess.run(['ls'], capture_output=True)\nlisting.stdout.split()",
     "pool": "import multiprocessing\nwith multiprocessing.Pool(2) as pool:\n    pool.map(abs, [1])",
-    "pandas": "import pandas",
+    "saves to a drive": "import pandas\npandas.Series([1]).to_csv('/content/drive/MyDrive/a.csv')",
+    "gives up": "import sys\ntry: import no_such_plots\nexcept ImportError: sys.exit('install it')",
+    "runs a file": "%run my_helpers.py",
+    "windows only": "import os\nhome = os.environ['USERPROFILE']\nos.startfile('notes.txt')",
+    "keyboard": "import sys\nname = sys.stdin.readline()",
+    "checks a folder": "import glob, os\nassert os.path.exists('/content/drive')\nglob.glob('/content/*.csv')[0]",
+    "timed": "%%time\nimport no_such_plots",
+    "quiet install": "%%capture\n!pip install no_such_plots\nimport no_such_plots",
 }
 
 
@@ -55,6 +62,18 @@ def test_a_real_mistake_beside_such_a_line_keeps_its_mark_and_hint(grade, solved
     assert "keeps the signs" in hints(result)
 
 
+@pytest.mark.parametrize("line", ["import no_such_plots as p\np.plot(delhi_celsius)", "day = int(input())", "!ls"])
+def test_a_wrong_letter_beside_such_a_line_is_simply_wrong(grade, solved, line):
+    work = solved.typed("delhi_choice", f"{line}\ndelhi_result = 'B'\ndelhi_offer = 'C'")
+    short, result = grade(work.prefixed(DELHI, line))
+    assert (short, result.flags) == ({"delhi": 6}, [])
+
+
+@pytest.mark.parametrize("line", ["%cd ..", "import os\nos.makedirs('mine')\nos.chdir('mine')"])
+def test_a_change_of_folder_does_not_lose_the_data(grade, solved, line):
+    assert grade(solved.inserted(0, line))[0] == {}
+
+
 @pytest.mark.parametrize(
     "body",
     [
@@ -87,7 +106,7 @@ def test_the_assignment_s_data_is_found_by_its_name(grade, solved, path):
     [
         [f"import math\n{MEAN}"],
         [MEAN, "print(1)\nimport math"],
-        ["from statistics import *", "import math"],
+        ["from itertools import *", "from statistics import *", "%%capture\nimport math"],
         ["import math", "def mean(values): return add(values) / len(values)", "add = sum"],
         [f"from google.colab import drive\nimport math\n{MEAN}\nwhile input(): pass"],
     ],
@@ -165,12 +184,27 @@ def test_the_doubt_follows_a_name_from_cell_to_cell(grade, solved):
     assert grade(work.typed("q4_answer", "q4_mae = 7 / n"))[0] == {"q4": None}
 
 
-def test_syntax_of_a_newer_python_awaits_the_teacher_only_if_it_ran_there(grade, solved):
-    work = solved.prefixed("q4_answer", "lazy soon import json")
+@pytest.mark.parametrize(
+    "line, if_it_ran_there",
+    [
+        ('print(f"{q4_mae!q}")', {"q4": None}),  # stands for the f-strings that only a newer Python reads
+        ("import numpy\nq4_mae = numpy.float_(q4_mae)", {"q4": None}),
+        ("import numpy\nnumpy.float_(1)", {}),
+        ("if True print(1)", {"q4": 0}),
+    ],
+)
+def test_another_version_is_blamed_only_if_the_cell_ran_there(grade, solved, line, if_it_ran_there):
+    work = solved.typed("q4_answer", f"{line.replace('(q4_mae)', '(7 / 3)')}\nq4_rmse = 3\nq4_why = 'B'")
+    if "q4_mae =" not in line:
+        work = work.typed("q4_answer", work.source("q4_answer") + "\nq4_mae = 7 / 3")
     assert grade(work)[0] == {"q4": 0}
-    work.notebook["metadata"] = {"language_info": {"version": "3.99.0"}}
     work.cells[work.index("q4_answer")]["execution_count"] = 4
-    assert grade(work)[0] == {"q4": None}
+    assert grade(work)[0] == if_it_ran_there
+
+
+@pytest.mark.parametrize("source", ["!echo\n" * 501, "zero = " + "0 + " * 600 + "0"])
+def test_a_cell_that_is_hard_to_read_holds_nobody(grade, solved, source):
+    assert grade(solved.typed("q4_answer", "q4_mae = zero").appended(source))[0] == {"q4": 0}
 
 
 def test_a_loop_in_a_scratch_cell_takes_no_time_from_later_answers(grade, solved):

@@ -1,7 +1,7 @@
 """A teacher's own assignment, with plain asserts, manual cells and two notebooks."""
 
 import pytest
-from teaching import Work, answer_cell, asserts_cell, given_cell, lost, master_cell, scores
+from teaching import Work, answer_cell, asserts_cell, given_cell, grading, lost, master_cell, scores
 
 STACK = """class Empty(Exception): pass
 class Stack:
@@ -148,6 +148,8 @@ def test_build_lists_every_fault_with_its_cell(course):
         asserts_cell("auto", 1, "### AUTOTEST f([1])\nassert f([1])"),
         old,
         twin,
+        answer_cell("unfinished", "z = ("),
+        given_cell("region", "### BEGIN SOLUTION\n### END SOLUTION"),
     ]
     course.add_master("own", cells)
     course.add_master("other", [given_cell("text", "Nothing to do.", "markdown")])
@@ -157,11 +159,13 @@ def test_build_lists_every_fault_with_its_cell(course):
         "cell 2 (lenient): a blank notebook earns 1",
         "cell 3 (false): the solution earns 0 of 1",
         "cell 4 (typo): the solution earns 0 of 1 points. It failed at `assert g([1]) == 1`. NameError",
-        "cell 5 (program): the solution cannot be marked in the sandbox: the code needs the network, another program",
-        "cell 6 (generous): the solution cannot be marked in the sandbox: its test gave more than its 1 points",
+        "cell 5 (program): the solution gets no mark: the code needs the network, another program",
+        "cell 6 (generous): the solution gets no mark: the last value of its test is more than its 1 points",
         "cell 7 (open): it is broken",
         "cell 9 (auto): it uses AUTOTEST, but there is no autotests.yml",
         "cell 11 (old): a cell above has the same ID",
+        "cell 12 (unfinished): the solution stops with SyntaxError",
+        "cell 13 (region): it is broken: Solution region detected in a non-solution cell",
         "source/other: it has no cell with points",
     ]
     assert [words in line for words, line in zip(expected, said, strict=True)] == [True] * len(expected), said
@@ -170,7 +174,10 @@ def test_build_lists_every_fault_with_its_cell(course):
 
 def test_what_nbgrader_allows_is_built_with_a_note(course):
     stub = answer_cell("f", "def f(x, y=1):\n    ### BEGIN SOLUTION\n    return x\n    ### END SOLUTION")
-    course.add_master("own", [given_cell("oops", "1 / 0"), stub, asserts_cell("defaults", 1, "assert f.__defaults__")])
+    free = asserts_cell("free", 1, "import numpy")
+    free.metadata.tags = ["free-points"]
+    cells = [given_cell("oops", "1 / 0"), stub, asserts_cell("defaults", 1, "assert f.__defaults__"), free]
+    course.add_master("own", cells)
     said = course.run("build", "own")
     assert "cell 1 (oops): it stops with ZeroDivisionError" in said
     assert "cell 3 (defaults): the handout already earns 1" in said
@@ -183,3 +190,36 @@ def test_what_a_classmate_imported_is_not_seen_by_a_test(course):
     course.hand_in("b", course.solved("own"), "own")
     course.run("grade", "own")
     assert [standing.total for standing in course.standings("own").values()] == [0, 1]
+
+
+ODD = {  # the given cell and the solution, the test, and answers with their marks
+    "constant": ("N = 10", "ys = [0] * N", "assert len(ys) == N", {"N = 100\nys = [0] * N": 2}),
+    "shown": ("import numpy as np", "acc = np.float64(2)", "assert acc > 1\nacc", {"acc = np.float64(1.5)": 2}),
+    "counted": ("", "def g(x): return x", "sum(np.isclose(g(n), n) for n in (0, 1))", {"def g(x): return 0": 1}),
+    "module": ("", "%%writefile mine.py\nk = 1", "import mine\nassert mine.k", {"%%writefile my.py\nk = 1": 0}),
+    "absent": ("", "def safe(p): pass", "assert safe(f'no{1}.txt') is None", {"def safe(p): return open(p)": 0}),
+    "asks": ("", "age = 20", "assert age == 20", {"age = 21\nname = input()": 0, "age = int(input())": None}),
+    "draws": (
+        "import matplotlib.pyplot as plt",
+        "plt.bar([0], [1])\nax = plt.gca()",
+        "assert ax.patches",
+        {"import no_such_plots as p\np.bar([1])\nax = plt.gca()": None},
+    ),
+}
+
+
+def test_odd_but_honest_work_gets_the_mark_that_it_should(course):
+    cells = []
+    for name, (given, solution, test, _) in ODD.items():
+        cells += [
+            given_cell(f"{name}-given", given),
+            answer_cell(f"{name}-answer", solution),
+            asserts_cell(name, 2, test),
+        ]
+    course.add_master("own", cells)
+    with grading(course, "own") as grade:
+        for name, (*_, answers) in ODD.items():
+            marks = [
+                grade(course.solved("own").typed(f"{name}-answer", each)).scores[f"own/{name}"] for each in answers
+            ]
+            assert marks == list(answers.values()), name

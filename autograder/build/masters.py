@@ -20,7 +20,7 @@ from ..assignment import NAME_CELL, Assignment, Cell, Exercise, Master, Role
 from ..course import Course
 from ..errors import CourseError
 from ..grading.version import marking_version
-from ..python_source import defined, parse
+from ..python_source import defined, parse, syntax_error
 from .autotests import AutotestFault, fill_in_autotests
 from .faults import Fault, FaultyMaster, cell_name
 from .release import released_cells
@@ -98,6 +98,8 @@ def _read_master(course: Course, path: Path, files: dict[str, bytes], faults: li
         cell = _cell(path.stem, full.source, json.loads(json.dumps(released)), _role(released))
         if cell.key in cells:
             cell, what = replace(cell, key=f"{cell.key}-{number}"), "a cell above has the same ID: give it its own"
+        if cell.role is Role.ANSWER and cell.is_code and (typo := syntax_error(cell.source)):
+            what = what or f"the solution stops with SyntaxError at line {typo.lineno}: {typo.msg}"
         if what:
             fault(number, what)
         cells[cell.key or number] = cell

@@ -12,6 +12,7 @@ from ..results import Result
 from ..sandbox.backends import Sandbox
 from .faults import Fault
 
+FREE_POINTS = "free-points"  # a tag on a test that a blank notebook is meant to pass
 LEAST_SECONDS = 2
 ROOM_FOR_SLOWER_ANSWERS = 20
 Work = dict[str, dict[str, dict[str, str]]]  # by student, then notebook, then answer cell
@@ -49,12 +50,13 @@ def prove(course: Course, assignment: Assignment) -> Proof:
         fault = partial(Fault.at, masters[exercise.notebook], exercise.cell)
         if aloud and exercise in failing:
             proof.faults.append(fault(_why(exercise, results["solution"], aloud)))
-        elif not (score := results["blank"].scores.get(exercise.key)):
+        elif not (score := results["blank"].scores.get(exercise.key)) or FREE_POINTS in exercise.cell.tags:
             continue
         elif exercise.cell.is_plain_test and not results["empty"].scores.get(exercise.key):
             proof.notes.append(fault(f"the handout already earns {score:g} of its points, as it would in nbgrader"))
         else:
-            proof.faults.append(fault(f"a blank notebook earns {score:g} of its points: let it test an answer"))
+            mend = f"let it test an answer, or give it the tag {FREE_POINTS}"
+            proof.faults.append(fault(f"a blank notebook earns {score:g} of its points: {mend}"))
     return proof
 
 
@@ -90,7 +92,10 @@ def _with_tests_shown(assignment: Assignment) -> Assignment:
 
 def _why(exercise: Exercise, result: Result, aloud: Result) -> str:
     if (score := result.scores[exercise.key]) is None:
-        return f"the solution cannot be marked in the sandbox: {(result.awaiting | aloud.awaiting)[exercise.key]}"
-    seen = [hint.seen or hint.text for hint in aloud.hints.get(exercise.key, [])[:1]]
-    details = filter(None, [result.failures.get(exercise.key), *seen])
-    return f"the solution earns {score:g} of {exercise.points:g} points. {'. '.join(details)}"
+        return f"the solution gets no mark: {(result.awaiting | aloud.awaiting)[exercise.key]}"
+    earned = f"the solution earns {score:g} of {exercise.points:g} points"
+    if score and exercise.cell.is_plain_test:
+        return f"{earned}, as that is the test's last value. If it is not meant as points, end the line with ;"
+    errors = [hint.seen for hint in aloud.hints.get(exercise.key, [])]
+    stops = [f"Here, {flag.partition(': ')[2]}" for flag in result.flags if flag.startswith(f"{exercise.title}: ")]
+    return ". ".join(filter(None, [earned, result.failures.get(exercise.key), *errors[:1], *stops]))

@@ -1,5 +1,6 @@
 """A master as students get it, by nbgrader's own steps for taking the secrets out."""
 
+import contextlib
 import copy
 import logging
 import re
@@ -38,10 +39,11 @@ STEPS = [
 
 def released_cells(notebook: Any, config: Config) -> list[tuple[Any, str]]:
     """Each cell as it is released, with what is wrong with it, if anything."""
-    try:
+    cells = []
+    with contextlib.suppress(Exception):
         cells = [(cell, "") for cell in _released(notebook, config)]
-    except Exception:  # nbgrader does not say which cell it refuses, so each is tried alone
-        cells = [_alone(cell, notebook, config) for cell in notebook.cells]
+    # nbgrader does not say which cell it refuses, so each is then tried alone.
+    cells = cells or [_alone(cell, notebook, config) for cell in notebook.cells]
     leak = "it would show students a solution or hidden test: check its ### markers"
     return [(cell, fault or (leak if SECRET.search(cell.source) else "")) for cell, fault in cells]
 

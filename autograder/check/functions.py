@@ -82,6 +82,9 @@ class Function:
     def explain(self, missed: Sequence[int], namespace: Namespace) -> list[Hint]:
         return [Hint("", f"This test did not pass: {self.tests[number].description}.", self.read) for number in missed]
 
+    def names_behind(self, missed: Sequence[int]) -> list[str]:
+        return [self.name]
+
     def _outcomes(self, function: Any) -> dict[str, Any]:
         cases = {repr(case): case for test in self.tests for case in test.cases}
         return {key: call(function, case).outcome for key, case in cases.items()} if callable(function) else {}

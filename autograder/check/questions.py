@@ -143,6 +143,12 @@ class Question:
                 hints.append(self._hint(part.diagnose(value, given), f"{part.name} = {as_read(value)}"))
         return hints
 
+    def names_behind(self, missed: Sequence[int]) -> list[str]:
+        """The answers that those parts read. A letter stands alone, but numbers may follow from one another."""
+        letters = {number: answer.name for number, answer in enumerate(self.answers) if answer.kind == "choice"}
+        numbers = [answer.name for answer in self.answers if answer.kind != "choice"]
+        return [name for number in missed for name in ([letters[number]] if number in letters else numbers)]
+
     def _typed(self, namespace: Namespace) -> Namespace:
         return {answer.name: namespace.get(answer.name) for answer in self.answers}
 

@@ -19,6 +19,7 @@ from ..errors import CourseError, NoSandbox
 from ..gradebook import deadlines, open_gradebook
 from ..gradebook.versions import choose_time_limit
 from ..grading.classroom import changed_work, grade_class
+from ..reports.rendering import count
 from ..sandbox.backends import Sandbox
 from ..template import lay_out_course
 from .printing import score_table, show
@@ -47,7 +48,8 @@ def build(names: list[str]) -> None:
                 continue
             notes += write_solutions(course, assignment)
             write_release(course, assignment)
-            show([f"{name}: {len(assignment.exercises)} exercises, {assignment.points:g} points.", *notes])
+            size = f"{count(len(assignment.exercises), 'exercise')}, {count(assignment.points, 'point')}"
+            show([f"{name}: {size}.", *dict.fromkeys(notes)])
         if faults:
             raise CourseError("\n".join(faults))
         write_handout(course, assignments)

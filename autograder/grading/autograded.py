@@ -10,7 +10,6 @@ from ..sandbox.session import CellRun
 from .align import Placed
 
 PICTURES = ("image/png", "image/jpeg", "image/gif")
-MOST_OUTPUT = 20 * 2**20  # characters in one notebook
 BASE64 = re.compile(r"[A-Za-z0-9+/=\n]*")
 LIVE_MARKDOWN = re.compile(
     r"<(?=[A-Za-z/!?])|(?<=\])(?:\((?!attachment:|https?://)|:)|\\(?=href|url|require|style|unicode)"
@@ -21,13 +20,11 @@ LIVE_MARKDOWN = re.compile(
 def autograded_notebook(
     master: Master, cells: list[Placed], runs: dict[Placed, CellRun], result: Result | None
 ) -> bytes:
-    written, room = [], MOST_OUTPUT
+    written = []
     for number, placed in enumerate(cells):
         cell = _cell(placed, f"added-{number}")
         if cell["cell_type"] == "code":
             outputs = _outputs(runs.get(placed, CellRun()))
-            room -= len(str(outputs))
-            outputs = outputs if room > 0 else []
             if result and placed.master and placed.role is Role.TEST:
                 outputs = [each for each in outputs if each["output_type"] != "error"]
                 outputs += _verdict(placed.master.key, placed.master.points or 0, result)

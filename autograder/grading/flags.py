@@ -2,12 +2,11 @@
 
 import ast
 
-from ..assignment import Master, Role
+from ..assignment import Role
 from ..intake.notebooks import defined_names
 from ..python_source import IMPORTS, defined, parse, used
 from ..sandbox.troubles import Stop, Trouble
-from .align import Aligned
-from .explain import Attempt
+from .marked import Marked
 from .marking_run import Mark
 
 FORBIDS = "forbids:"  # a tag on a test cell, followed by a library's name
@@ -17,10 +16,10 @@ def unearned(mark: Mark, points: float) -> str:
     """Why the points that a test gave cannot be trusted."""
     if mark.was_forged:
         return "the notebook interferes with its tests: one that must fail was reported as passed"
+    if mark.score and mark.changed_library:
+        return "the notebook replaces a library function that the tests use"
     if mark.score > points:
-        return f"its test gave more than its {points:g} points"
-    if mark.score and mark.judges_itself:
-        return "the answer is an object of the student's own making, which decides how it compares"
+        return f"the last value of its test is more than its {points:g} points"
     return ""
 
 
@@ -29,33 +28,35 @@ def obstructed(obstacle: Trouble) -> str:
     return f"the code {obstacle.kind}" + (f" ({' gave '.join(quoted)})" if quoted else "")
 
 
-def doubts(attempt: Attempt, master: Master) -> list[str]:
+def doubts(marked: Marked) -> list[str]:
     """Reasons to think that the mark is not the one that the student saw."""
-    mark, found = attempt.mark, []
+    mark, found = marked.mark, []
     if mark.changed_constant:
-        found.append("the code changes a constant that the test uses, so the test used the master's value")
-    if mark.score >= attempt.exercise.points:
+        found.append("the code changes a constant of the master's, which the test uses")
+    if mark.score and mark.judges_itself:
+        found.append("the answer is an object of the student's own class, which decides how it compares")
+    if mark.score >= marked.exercise.points:
         return found
-    if stop := attempt.trouble(Stop):
+    if stop := marked.trouble(Stop):
         found.append(f"the code {stop.kind}")
     if mark.equals_everything:
         found.append("the answer is an object that equals everything")
-    asked = master.asked_names.intersection(name for cell in attempt.exercise.answers for name in cell.names)
-    later = [p.source for p in attempt.rehearsal.runs if p.position > attempt.test.position and not p.master]
+    asked = marked.master.asked_names.intersection(name for cell in marked.exercise.answers for name in cell.names)
+    later = [p.source for p in marked.rehearsal.runs if p.position > marked.test.position and not p.master]
     if again := sorted(name for source in later for name in asked & defined_names(source)):
         found.append(f"{again[0]} is defined again below its test, and that version was not marked")
     return found
 
 
-def forbidden_libraries(attempt: Attempt, aligned: Aligned) -> list[str]:
+def forbidden_libraries(marked: Marked) -> list[str]:
     """Those that the answer uses, itself or through a helper. Checking one's work with one is fine."""
     found = []
-    for library in (tag.removeprefix(FORBIDS) for tag in attempt.exercise.cell.tags if tag.startswith(FORBIDS)):
-        code = [placed for placed in aligned.cells if placed.is_run and placed.role is not Role.TEST]
+    for library in (tag.removeprefix(FORBIDS) for tag in marked.exercise.cell.tags if tag.startswith(FORBIDS)):
+        code = [placed for placed in marked.aligned.cells if placed.is_run and placed.role is not Role.TEST]
         if not any(library in placed.source for placed in code):
             continue
         statements = [each for placed in code for each in parse(placed.source).body]
-        waiting, reached = [each for placed in attempt.answers for each in parse(placed.source).body], set[str]()
+        waiting, reached = [each for placed in marked.answers for each in parse(placed.source).body], set[str]()
         while waiting:
             statement = waiting.pop()
             names = used(statement) - reached

@@ -4,6 +4,7 @@ Only a Mark for each test comes out of it. A Mark has no room for text, so no hi
 
 import numbers
 import random
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..assignment import Cell, Master, Role
@@ -11,7 +12,7 @@ from ..python_source import defined, parse
 from ..sandbox.session import Code, Session, Stopped
 from ..sandbox.troubles import Obstacle, Stop
 from .outside import StudentsNames, run_outside
-from .rehearsal import Rehearsal, Steps
+from .rehearsal import CellsToRun, Rehearsal
 
 
 class Mark(NamedTuple):
@@ -23,16 +24,18 @@ class Mark(NamedTuple):
     equals_everything: bool = False
     judges_itself: bool = False
     changed_constant: bool = False
+    changed_library: bool = False
     was_forged: bool = False
     was_reworked: bool = False
 
 
-def mark_all(steps: Steps, session: Session, master: Master, rehearsal: Rehearsal) -> dict[str, Mark]:
+def mark_all(cells: CellsToRun, session: Session, master: Master, rehearsal: Rehearsal) -> dict[str, Mark]:
     names, marks = StudentsNames(master, session), {}
-    for placed, code in steps.items():
+    for placed, code in cells.items():
         cell = placed.master
+        code = replace(code, stopped=dict(code.stopped))  # what is stopped here must not change any other run
         if cell is None or cell.role is not Role.TEST:
-            has_hidden_part = cell is not None and placed.is_masters and cell.source != code.source
+            has_hidden_part = cell and placed.is_masters and cell.source != code.source
             session.run(Code(cell.source, is_masters=True) if cell and has_hidden_part else code)
         elif cell.is_plain_test:
             # If its visible part has just had to be stopped, there is no need to wait as long again.
@@ -63,6 +66,7 @@ def _mark_inside(test: Cell, session: Session, is_hurried: bool) -> Mark:
         judges_itself=verdict.judges_itself,
         changed_constant=verdict.changed_constant,
         was_forged=was_forged,
+        changed_library=verdict.changed_library,
     )
 
 

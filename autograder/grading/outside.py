@@ -133,6 +133,11 @@ def run_outside(test: Cell, names: Names) -> tuple[Any, int]:
         return None, next((line for frame, line in frames if frame.f_code.co_filename == FILENAME), 1)
 
 
+def declared_in(test: Cell, names: Names) -> Any:
+    """The cell's `marking.Function` or `marking.Question`."""
+    return run_outside(test, names)[0].exercise
+
+
 @cache
 def _compiled(source: str) -> tuple[CodeType, CodeType]:
     statements = [*parse(source).body]

@@ -10,7 +10,7 @@ from ..sandbox.session import CellRun, Code, Session, Stopped
 from ..sandbox.troubles import Trouble
 from .align import Placed
 
-Steps = dict[Placed, Code]  # the cells to run, in order
+CellsToRun = dict[Placed, Code]  # the cells to run, in order
 
 
 @dataclass
@@ -18,12 +18,12 @@ class Rehearsal:
     runs: dict[Placed, CellRun] = field(default_factory=dict)
     # By each test's key, as things stood when its turn came:
     answers: dict[str, dict[str, Any]] = field(default_factory=dict)
-    troubles: dict[str, Trouble | None] = field(default_factory=dict)  # behind the names that it reads
+    troubles: dict[str, dict[str, Trouble]] = field(default_factory=dict)  # behind the names that it reads
 
 
-def rehearse(steps: Steps, session: Session, master: Master, exercises: dict[str, Exercise]) -> Rehearsal:
+def rehearse(cells: CellsToRun, session: Session, master: Master, exercises: dict[str, Exercise]) -> Rehearsal:
     rehearsal = Rehearsal()
-    for placed, code in steps.items():
+    for placed, code in cells.items():
         if placed.master is None or placed.role is not Role.TEST:
             rehearsal.runs[placed] = session.run(code)
             continue
@@ -35,8 +35,7 @@ def rehearse(steps: Steps, session: Session, master: Master, exercises: dict[str
         with contextlib.suppress(Stopped):
             if test.uses_marking:
                 rehearsal.answers[test.key] = session.look_up(sorted(asked))
-            if session.had_trouble:
-                rehearsal.troubles[test.key] = session.trouble_behind(_read_by(test) | (own or asked))
+            rehearsal.troubles[test.key] = session.troubles_behind(sorted(_read_by(test) | (own or asked)))
     return rehearsal
 
 

@@ -9,19 +9,19 @@ from ..assignment import Master, Role
 from ..check.functions import MARKED
 from ..sandbox.session import Session
 from .marking_run import Mark
-from .outside import Names, StudentsNames, run_outside
-from .rehearsal import Rehearsal, Steps
+from .outside import Names, StudentsNames, declared_in
+from .rehearsal import CellsToRun, Rehearsal
 
 
-def rework(steps: Steps, session: Session, master: Master, marks: dict[str, Mark], rehearsal: Rehearsal) -> None:
+def rework(cells: CellsToRun, session: Session, master: Master, marks: dict[str, Mark], rehearsal: Rehearsal) -> None:
     """Puts those answers in the place of the rehearsal's own."""
     names, functions = StudentsNames(master, session), {}
-    for placed, code in steps.items():
+    for placed, code in cells.items():
         if (test := placed.master) is None or test.role is not Role.TEST:
             session.run(code)
         elif test.uses_marking:
             with contextlib.suppress(Exception):  # a hint that cannot be worked out costs no mark
-                exercise = run_outside(test, Names(master, rehearsal.answers.get(test.key, {})))[0].exercise
+                exercise = declared_in(test, Names(master, rehearsal.answers.get(test.key, {})))
                 if hasattr(exercise, "right"):
                     functions[exercise.name] = (exercise, marks[test.key].score == test.points)
                 elif marks[test.key].was_reworked:

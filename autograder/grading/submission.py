@@ -13,11 +13,11 @@ from ..sandbox.troubles import Obstacle
 from . import explain, flags
 from .align import Aligned, align
 from .autograded import autograded_notebook
-from .explain import Attempt
+from .marked import Marked
 from .marking_run import mark_all
 from .older_handout import difference_in
 from .other_machine import with_definitions_first, with_local_paths
-from .rehearsal import Rehearsal, Steps, rehearse
+from .rehearsal import CellsToRun, Rehearsal, rehearse
 from .reworking import rework
 from .setup import Setups
 from .tampering import Tampering
@@ -47,15 +47,11 @@ class Try:
     """One rehearsal and one marking run."""
 
     rehearsal: Rehearsal
-    attempts: dict[str, Attempt]  # by the test's key
+    exercises: list[Marked]
 
     @property
     def total(self) -> float:
-        return sum(attempt.mark.score for attempt in self.attempts.values())
-
-    @property
-    def short(self) -> list[Attempt]:
-        return [attempt for attempt in self.attempts.values() if attempt.mark.score < attempt.exercise.points]
+        return sum(marked.mark.score for marked in self.exercises)
 
 
 class NotebookGrader:
@@ -71,14 +67,10 @@ class NotebookGrader:
         aligned, files = align(notebook, self.master), own_files | self.files
         if self.reads_itself:
             files[f"{self.master.name}.ipynb"] = autograded_notebook(self.master, aligned.cells, {}, None)
-        steps = {
-            placed: Code(placed.source, placed.is_masters, placed.ran_well and notebook["has_newer_python"])
-            for placed in aligned.cells
-            if placed.is_run
-        }
-        best = self._try(steps, aligned, files, seconds, result)
-        if best.short:
-            best = self._try_as_on_their_machine(best, steps, aligned, files, seconds, result)
+        cells = {p: Code(p.source, p.is_masters, p.ran_well and not p.is_masters) for p in aligned.cells if p.is_run}
+        best = self._try(cells, aligned, files, seconds, result)
+        if any(marked.is_short for marked in best.exercises):
+            best = self._try_as_on_their_machine(best, cells, aligned, files, seconds, result)
 
         result.typed_name = result.typed_name or typed_identity(notebook)[0]
         result.repairs += aligned.repairs
@@ -86,66 +78,45 @@ class NotebookGrader:
         for key, exercise in self.exercises.items():
             if exercise.is_manual:
                 result.scores[key] = 0 if exercise.cell.role is Role.ANSWER and not aligned.answers[key] else None
-            else:
-                self._record(best.attempts[key], aligned, result)
-        if any(attempt.mark.score and attempt.exercise.cell.is_plain_test for attempt in best.attempts.values()):
-            self._look_for_tampering(steps, own_files, result)
+        for marked in best.exercises:
+            _record(marked, result)
+        if any(marked.mark.score and marked.exercise.cell.is_plain_test for marked in best.exercises):
+            self._look_for_tampering(cells, own_files, result)
         result.autograded[f"{self.master.name}.ipynb"] = autograded_notebook(
             self.master, aligned.cells, best.rehearsal.runs, result
         )
 
-    def _try(self, steps: Steps, aligned: Aligned, files: dict[str, bytes], seconds: float, result: Result) -> Try:
-        clock, setup = Clock(seconds), self.setups.rehearsal("\n".join(code.source for code in steps.values()), files)
+    def _try(self, cells: CellsToRun, aligned: Aligned, files: dict[str, bytes], seconds: float, result: Result) -> Try:
+        clock, setup = Clock(seconds), self.setups.rehearsal("\n".join(code.source for code in cells.values()), files)
         with contextlib.closing(Session(self.machine, files, setup, clock)) as session:
-            rehearsal = rehearse(steps, session, self.master, self.exercises)
+            rehearsal = rehearse(cells, session, self.master, self.exercises)
         with contextlib.closing(Session(self.machine, files, self.setups.marking(setup), clock)) as session:
-            marks = mark_all(steps, session, self.master, rehearsal)
+            marks = mark_all(cells, session, self.master, rehearsal)
         if any(mark.was_reworked and mark.missed for mark in marks.values()):
             with contextlib.closing(Session(self.machine, files, setup, clock)) as session:
-                rework(steps, session, self.master, marks, rehearsal)
+                rework(cells, session, self.master, marks, rehearsal)
         result.slowest_step = max(result.slowest_step, clock.slowest_step)
-        return Try(rehearsal, {key: Attempt.of(self.exercises[key], marks[key], aligned, rehearsal) for key in marks})
+        return Try(
+            rehearsal, [Marked(self.exercises[key], marks[key], self.master, aligned, rehearsal) for key in marks]
+        )
 
     def _try_as_on_their_machine(
-        self, first: Try, steps: Steps, aligned: Aligned, files: dict[str, bytes], seconds: float, result: Result
+        self, first: Try, cells: CellsToRun, aligned: Aligned, files: dict[str, bytes], seconds: float, result: Result
     ) -> Try:
         """It is only ever a second try, so it cannot lower a total."""
-        is_obstructed = any(attempt.trouble(Obstacle) for attempt in first.short)
-        steps, paths = with_local_paths(steps, files) if is_obstructed else (steps, [])
-        steps, names = with_definitions_first(steps)
-        if not (paths or names) or (second := self._try(steps, aligned, files, seconds, result)).total < first.total:
+        is_obstructed = any(marked.is_short and marked.trouble(Obstacle) for marked in first.exercises)
+        cells, paths = with_local_paths(cells, files) if is_obstructed else (cells, [])
+        cells, names = with_definitions_first(cells, {p for p, run in first.rehearsal.runs.items() if run.error})
+        if not (paths or names) or (second := self._try(cells, aligned, files, seconds, result)).total < first.total:
             return first
         if names and second.total > first.total:
             result.repairs.append(f"a definition below its use was run first: {', '.join(names)}")
         if paths:
-            result.repairs.append(f"a path on the student's machine was taken to mean: {', '.join(paths)}")
+            result.repairs.append(f"a path on the student's machine was taken to mean {', '.join(paths)}")
         return second
 
-    def _record(self, attempt: Attempt, aligned: Aligned, result: Result) -> None:
-        exercise, mark, key = attempt.exercise, attempt.mark, attempt.exercise.key
-        doubts = flags.doubts(attempt, self.master) + flags.forbidden_libraries(attempt, aligned)
-        awaits = flags.unearned(mark, exercise.points)
-        if not awaits and mark.score < exercise.points:
-            if difference := difference_in(exercise, aligned):
-                doubts.insert(0, f"{difference.what}. Is it an older handout?")
-            if difference and difference.needs_teacher:
-                awaits = doubts.pop(0)
-            elif obstacle := attempt.trouble(Obstacle):
-                awaits = f"{flags.obstructed(obstacle)}. Without that it earns {mark.score:g} of {exercise.points:g}"
-                result.hints[key] = [explain.awaiting_hint(obstacle)]
-            else:
-                result.hints[key] = explain.hints(attempt, self.master)
-            if mark.failed_line and not awaits:
-                result.failures[key] = (
-                    f"It failed at `{exercise.cell.source.splitlines()[mark.failed_line - 1].strip()}`"
-                )
-        result.scores[key] = None if awaits else mark.score
-        if awaits:
-            result.awaiting[key] = awaits
-        result.flags += [f"{exercise.title}: {flag}" for flag in [awaits, *doubts] if flag]
-
-    def _look_for_tampering(self, steps: Steps, own_files: dict[str, bytes], result: Result) -> None:
-        sources = [placed.source for placed in steps if not placed.is_masters]
+    def _look_for_tampering(self, cells: CellsToRun, own_files: dict[str, bytes], result: Result) -> None:
+        sources = [placed.source for placed in cells if not placed.is_masters]
         sources += [content.decode(errors="replace") for name, content in own_files.items() if name.endswith(".py")]
         signs = self.tampering.signs_in(sources) + self.tampering.files_among(own_files)
         if signs:
@@ -153,3 +124,26 @@ class NotebookGrader:
             result.flags.append(
                 f"{self.master.name}.ipynb uses {shown}, with which code can interfere with a plain test"
             )
+
+
+def _record(marked: Marked, result: Result) -> None:
+    """A mark that cannot be trusted is left to the teacher, with the reason."""
+    exercise, mark, key = marked.exercise, marked.mark, marked.exercise.key
+    doubts = flags.doubts(marked) + flags.forbidden_libraries(marked)
+    awaits = flags.unearned(mark, exercise.points)
+    if marked.is_short and not awaits:
+        if difference := difference_in(exercise, marked.aligned):
+            doubts.insert(0, f"{difference.what}. Is it an older handout?")
+        if difference and difference.needs_teacher:
+            awaits = doubts.pop(0)
+        elif not marked.is_blank and (obstacle := marked.trouble(Obstacle)):
+            awaits = f"{flags.obstructed(obstacle)}. Without that it earns {mark.score:g} of {exercise.points:g}"
+            result.hints[key] = [explain.awaiting_hint(obstacle)]
+        else:
+            result.hints[key] = explain.hints(marked)
+        if mark.failed_line and not awaits:
+            result.failures[key] = f"It failed at `{exercise.cell.source.splitlines()[mark.failed_line - 1].strip()}`"
+    result.scores[key] = None if awaits else mark.score
+    if awaits:
+        result.awaiting[key] = awaits
+    result.flags += [f"{exercise.title}: {flag}" for flag in [awaits, *doubts] if flag]

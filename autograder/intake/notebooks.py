@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 import warnings
 from typing import Any
 
@@ -41,7 +40,7 @@ def read_notebook(content: bytes) -> Notebook:
                 notebook = nbformat.reads(json.dumps(notebook), as_version=4)
         if len(notebook["cells"]) > MOST_CELLS:
             raise Held(f"has more than {MOST_CELLS} cells")
-        return {"cells": [_tidy(cell) for cell in notebook["cells"]], "has_newer_python": _has_newer_python(notebook)}
+        return {"cells": [_tidy(cell) for cell in notebook["cells"]]}
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError, nbformat.ValidationError):
         raise Held("is not a notebook") from None
 
@@ -61,13 +60,6 @@ def _tidy(cell: dict[str, Any]) -> dict[str, Any]:
 
 def _is_error(output: Any) -> bool:
     return isinstance(output, dict) and output.get("output_type") == "error"
-
-
-def _has_newer_python(notebook: dict[str, Any]) -> bool:
-    """Colab does not say which Python it has, so its notebooks count."""
-    metadata = notebook["metadata"] if isinstance(notebook.get("metadata"), dict) else {}
-    version = re.search(r"'version': '3\.(\d\d?)", str(metadata.get("language_info")))
-    return int(version[1]) > sys.version_info.minor if version else "colab" in metadata
 
 
 def master_of(notebook: Notebook, assignment: Assignment) -> Master | None:

@@ -5,7 +5,7 @@ import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from .watchdog import Step, Watchdog
 IMPORT_SECONDS = 60  # starting Python and loading libraries is not the student's time
 STEPS_IN_ALL = 30  # a whole notebook may take this many times the limit of one step
 MOST_WORKERS = 100
-MOST_OUTPUT = 20 * 2**20  # characters kept of one notebook's displays
+MOST_OUTPUT = 20 * 2**20  # characters kept of one notebook's output
 ROOM_TO_START = 64 * 2**20  # bytes free on the disk
 ALMOST_FULL = 2**20
 GARBLED = (EOFError, OSError, ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError)
@@ -61,7 +61,7 @@ class Code:
 
     source: str
     is_masters: bool = False
-    ran_on_newer_python: bool = False
+    ran_well: bool = False  # by what the student's saved notebook shows
     stopped: dict[int, Stop] = field(default_factory=dict)  # by the statement's number; -1 is the whole cell
 
 
@@ -117,11 +117,13 @@ class Session:
         """The plain data under those of these names that are defined. Any other value is a wire.Opaque."""
         return self._ask({"do": "look_up", "names": names}, lambda reply: dict(wire.decode(reply["value"])))
 
-    def trouble_behind(self, names: set[str]) -> Trouble | None:
-        """What kept any of these names from getting the value that it had on the student's machine."""
-        if not self.had_trouble:
-            return None
-        return self._ask({"do": "trouble_behind", "names": sorted(names)}, lambda reply: _trouble(reply["trouble"]))
+    def troubles_behind(self, names: list[str]) -> dict[str, Trouble]:
+        """What kept each of these names from getting the value that it had on the student's machine, if anything."""
+
+        def read(reply: Message) -> dict[str, Trouble]:
+            return {name: _trouble(each) for name, each in zip(names, reply["troubles"], strict=True) if each}
+
+        return self._ask({"do": "troubles_behind", "names": names}, read) if self.had_trouble else {}
 
     def call(
         self, expression: str, arguments: Any, lent: Mapping[str, Callable[..., Any]], is_hurried: bool = False
@@ -131,11 +133,11 @@ class Session:
         return self._ask(request, wire.Returned.read, interrupt=True, is_hurried=is_hurried, lent=lent)
 
     def _cell_run(self, reply: Message) -> CellRun:
-        troubles = [trouble for each in reply["troubles"][:20] if (trouble := _trouble(each))]
+        troubles = [_trouble(each) for each in reply["troubles"][:20]]
         self.had_trouble |= bool(troubles)
-        self.output_room -= len(str(reply["displays"]))
-        displays = [dict(display) for display in reply["displays"]] if self.output_room > 0 else []
-        return CellRun(str(reply["printed"])[: wire.MOST_PRINTED], displays, str(reply["error"])[:300], troubles)
+        run = CellRun(str(reply["printed"])[: wire.MOST_PRINTED], [*map(dict, reply["displays"])], troubles=troubles)
+        self.output_room -= len(run.printed) + len(str(run.displays))
+        return replace(run if self.output_room > 0 else CellRun(troubles=troubles), error=str(reply["error"])[:300])
 
     def _ask(
         self,
@@ -260,9 +262,7 @@ def _disk_was_full() -> GaveUp:
     return GaveUp(MachineFault("the grader's disk was full while it ran"))
 
 
-def _trouble(said: Any) -> Trouble | None:
-    if not said:
-        return None
+def _trouble(said: Any) -> Trouble:
     kind, line, error, is_import = said
     return Trouble(TROUBLES[kind], str(line)[:120], str(error)[:300], bool(is_import))
 

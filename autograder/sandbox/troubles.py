@@ -19,10 +19,10 @@ class Obstacle(StrEnum):
 
     MODULE = "needs a module that is not installed here"
     FILE = "needs a file or folder that is not here"
-    REFUSED = "needs the network, another program or a folder that the sandbox keeps closed"
+    REFUSED = "needs the network, another program or something else that the sandbox refuses"
     INPUT = "asks for input(), which grading cannot answer"
-    VERSION = "ran on the student's newer Python, but does not on this one"
-    FULL_DISK = "found the disk full"
+    SYSTEM = "needs a window, or something else of the system that it was written on"
+    VERSION = "ran where it was written, but stops with this version of Python or of a library"
 
 
 class Trouble(NamedTuple):

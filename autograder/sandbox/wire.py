@@ -42,11 +42,11 @@ class Setup:
     is_rehearsal: bool = True
     has_plain_tests: bool = True
     given_files: list[str] = field(default_factory=list)
-    named_files: list[str] = field(
-        default_factory=list
-    )  # the handout speaks of these, so one that is absent is a mistake
+    named_files: list[str] = field(default_factory=list)  # in the handout, so one that is absent is a mistake
     students_names: list[str] = field(default_factory=list)  # these are theirs to set
     expected_classes: list[str] = field(default_factory=list)
+    packages: list[str] = field(default_factory=list)  # that the master imports
+    library_names: list[str] = field(default_factory=list)  # what it may use of them
 
 
 class Verdict(NamedTuple):
@@ -58,6 +58,7 @@ class Verdict(NamedTuple):
     equals_everything: bool
     judges_itself: bool  # an object of the student's own making took part in a comparison
     changed_constant: bool
+    changed_library: bool
 
     @classmethod
     def read(cls, reply: dict[str, Any]) -> "Verdict":

@@ -1,6 +1,8 @@
 """Running a notebook's cells, one statement at a time. It is kept apart from the shell, which students can reach."""
 
 import ast
+import builtins
+import contextlib
 import inspect
 import io
 import linecache
@@ -9,9 +11,11 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..troubles import Stop, Trouble
+from ...python_source import without_wrappers, words
+from ..troubles import Obstacle, Stop, Trouble
+from .doubts import Doubts
 from .hooks import connected
-from .obstacles import WatchForObstacles, one_import_each
+from .obstacles import OWN_FOLDER, WatchForObstacles, one_import_each
 from .shell import Shell
 
 NEEDS_WATCHING = re.compile(r"\bexcept\b|^[ \t]+(import|from) |[:;] *(import|from) ", re.MULTILINE)
@@ -21,74 +25,83 @@ ENDS_QUIETLY = re.compile(r";\s*(#[^\n'\"]*)?\s*\Z")
 class Cells:
     def __init__(self, shell: Shell, report_progress: Callable[[int], Any] = lambda statement: None) -> None:
         self.shell, self.names, self.obstacles = shell, shell.user_ns, shell.obstacles
-        self.report_progress = report_progress
+        self.report_progress, self.doubts = report_progress, Doubts(self.names)
         self.count = 0
 
     def run(
         self,
         source: str,
         is_masters: bool = False,
-        ran_on_newer_python: bool = False,
+        ran_well: bool = False,
         stopped: Iterable[tuple[int, str]] = (),
     ) -> dict[str, Any]:
         """`stopped` numbers the statements to leave out: -1 is the whole cell, and one past the end its figures."""
         stops = {number: Stop(stop) for number, stop in stopped}
         self.troubles: list[Trouble] = []
         self.report_progress(-1)
-        self.obstacles.begin(ran_on_newer_python=ran_on_newer_python)
+        self.obstacles.begin(ran_well=ran_well)
+        listener = self.obstacles if not is_masters and NEEDS_WATCHING.search(source) else None
         try:
             statements, error = [] if -1 in stops else self.begin(source, is_masters), ""
-        except (SyntaxError, ValueError, RecursionError) as problem:
+        except (SyntaxError, ValueError, RuntimeError) as problem:
             statements, error = [], described(problem, getattr(problem, "lineno", 1))
-            if self.obstacles.note(problem) and (trouble := self.obstacles.met):
+            if isinstance(problem, SyntaxError) and self.obstacles.note(problem) and (trouble := self.obstacles.met):
                 self.troubles.append(trouble)
-                self.obstacles.in_doubt["*"] = trouble  # nobody knows what it would have defined
-        listener = self.obstacles if not is_masters and NEEDS_WATCHING.search(source) else None
+                self.doubts.causes |= dict.fromkeys(words(source) - self.names.keys() - vars(builtins).keys(), trouble)
         if listener:
-            statements = WatchForObstacles().visit(ast.Module(statements, [])).body
-        if stops and statements:  # the checker runs a question's working again, from the history
-            kept = [self._text_of(each) for number, each in enumerate(statements) if number not in stops]
-            self.shell.user_ns_hidden["_ih"][-1] = "".join(kept)
+            with contextlib.suppress(RecursionError):
+                statements = WatchForObstacles().visit(ast.Module(statements, [])).body
+        names_a_folder = not is_masters and OWN_FOLDER.search(source)
         for number, statement in enumerate(statements):
             self.report_progress(number)
-            self.obstacles.begin(ran_on_newer_python=ran_on_newer_python)
+            self.obstacles.begin(ran_well=ran_well)
             if number in stops:
                 self._note(statement, Trouble(stops[number]))
-            elif error := self._attempt(statement, listener, is_last=statement is statements[-1]):
+                continue
+            error = self._attempt(statement, listener, statement is statements[-1], bool(names_a_folder))
+            if error:
                 break
+        if stops and statements:
+            self._take_out_of_history([each for number, each in enumerate(statements) if number in stops], statements)
         self.troubles += [Trouble(stop) for number, stop in stops.items() if not 0 <= number < len(statements)]
         self.report_progress(len(statements))
         return {"displays": self.end(draw=len(statements) not in stops), "error": error, "troubles": self.troubles}
 
-    def _attempt(self, statement: ast.stmt, listener: Any, is_last: bool) -> str:
-        """Returns an error that ends the cell. One that comes from an obstacle, or from a name in doubt, does not."""
-        inherited = self.obstacles.behind_statement(statement)
+    def _attempt(self, statement: ast.stmt, listener: Any, is_last: bool, may_name_a_folder: bool) -> str:
+        """Returns an error that ends the cell. One that follows an obstacle, or a name in doubt, does not."""
+        inherited, problem = self.doubts.behind_statement(statement), None
         try:
             value = self.execute(statement, self.names, listener)
             if is_last:
                 self.show(value)
         except MemoryError:
             raise
-        except BaseException as problem:
-            is_obstacle = self.obstacles.note(problem)
-            inherited = inherited or self.obstacles.behind_error(problem)
-            if not (is_obstacle or inherited):
-                if self.obstacles.met:
-                    self._note(statement, self.obstacles.met)
-                return described(problem, statement.lineno, statement)
-            if inherited and not is_obstacle:
-                self.troubles.append(inherited._replace(is_import=False))
+        except BaseException as error:
+            problem, inherited = error, inherited or self.doubts.behind_error(error)
+            if not inherited:
+                self.obstacles.note(error)
+        if may_name_a_folder and OWN_FOLDER.search(self._text_of(statement)):
+            self.obstacles.meet(Obstacle.FILE)  # code can find a folder missing without any error
         if self.obstacles.met:
             self._note(statement, self.obstacles.met)
         elif inherited:
-            self.obstacles.spread(statement, inherited)
+            self.troubles += [inherited._replace(is_import=False)] if problem else []
+            self.doubts.spread(statement, inherited)
+        elif problem:
+            return described(problem, statement.lineno, statement)
         else:
-            self.obstacles.settle(statement)
+            self.doubts.settle(statement)
         return ""
 
     def _note(self, statement: ast.stmt, trouble: Trouble) -> None:
-        self.troubles.append(trouble := trouble._replace(line=self.lines[statement.lineno - 1].strip()))
-        self.obstacles.spread(statement, trouble)
+        line = self.lines[statement.lineno - 1].strip()
+        self.troubles.append(trouble := trouble._replace(line="" if "get_ipython()" in line else line))
+        self.doubts.spread(statement, trouble)
+
+    def _take_out_of_history(self, stopped: list[ast.stmt], statements: list[ast.stmt]) -> None:
+        """The checker runs a question's working again with mended functions. That ends no other loop."""
+        kept = [each for each in statements if each not in stopped or self.doubts.calls_a_notebook_function(each)]
+        self.shell.user_ns_hidden["_ih"][-1] = "".join(map(self._text_of, kept))
 
     def _text_of(self, statement: ast.stmt) -> str:
         first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
@@ -103,7 +116,7 @@ class Cells:
         try:
             tree = ast.parse(source, self.filename)
         except SyntaxError:
-            tree = ast.parse(source := self.shell.transform_cell(source), self.filename)
+            tree = ast.parse(source := self.shell.transform_cell(without_wrappers(source)), self.filename)
         self.lines = io.StringIO(source + "\n", newline=None).readlines()
         linecache.cache[self.filename] = (len(source), None, self.lines, self.filename)
         return one_import_each(tree.body)

@@ -3,10 +3,10 @@
 import ast
 import builtins
 import sys
-from collections import deque
+from collections import ChainMap, UserDict, UserList, deque
 from collections.abc import Callable, MappingView
 from itertools import islice
-from types import FunctionType
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 from .hooks import hook
@@ -14,12 +14,14 @@ from .hooks import hook
 MOST_LOOKED_AT = 200  # items of each collection, so that a test with a long loop stays quick
 DEEPEST = 5
 PLAIN = {type(None), bool, int, float, complex, str, bytes}
+COMPARE_THEIR_FIELDS = (UserList, UserDict, ChainMap, SimpleNamespace)
 OPERATORS = {
     f"__{name}__" for name in "eq ne lt le gt ge contains sub rsub abs round array_ufunc array_function".split()
 }
 UNLIKE: list[tuple[Any, Any]] = [  # no honest value equals both of a pair
     (object(), object()),
     (7654321, -1234567),
+    (3, 97),
     (0.123456789, -98765.4321),
     ("one thing", "another"),
     *((kind([7654321]), kind([-1234567, 0])) for kind in (list, tuple, set, dict.fromkeys)),
@@ -95,14 +97,16 @@ class Comparisons:
 
     def _students_methods(self, kind: type) -> set[str]:
         if kind not in self.methods:
-            self.methods[kind] = {
-                name
-                for base in kind.__mro__
-                for name, method in vars(base).items()
-                if type(function := getattr(method, "__func__", method) if callable(method) else None) is FunctionType
-                and self.is_students(function.__code__.co_filename)
-            }
+            found = [(name, method, base) for base in kind.__mro__ for name, method in vars(base).items()]
+            self.methods[kind] = {name for name, method, base in found if self._is_students(method, base)}
         return self.methods[kind]
+
+    def _is_students(self, method: Any, base: type) -> bool:
+        """Anything can serve as a method. In a notebook's class, all but the master's and a dataclass's own count."""
+        filename = method.__code__.co_filename if type(method) is FunctionType else ""
+        if base.__module__ == "__main__":
+            return method is not None and not filename.startswith(("<master", "<string>"))
+        return self.is_students(filename or getattr(sys.modules.get(str(base.__module__)), "__file__", None) or "")
 
 
 def _items_in(value: Any) -> list[Any]:
@@ -120,7 +124,7 @@ def _items_in(value: Any) -> list[Any]:
             return list(islice(collection.__iter__(value), MOST_LOOKED_AT))  # type: ignore[arg-type]
     if kind.__module__ == "builtins" and issubclass(kind, MappingView):
         return list(islice(value, MOST_LOOKED_AT))
-    if hasattr(kind, "__dataclass_fields__"):  # which compares its fields
+    if hasattr(kind, "__dataclass_fields__") or issubclass(kind, COMPARE_THEIR_FIELDS):
         return list(getattr(value, "__dict__", {}).values())
     return []
 

@@ -1,4 +1,4 @@
-"""A test uses the master's imports, functions and constants, and Python's built-ins, whatever the student renamed.
+"""A test uses the master's imports and functions, and Python's built-ins, whatever the student renamed.
 
 The student's own code still sees its own names. So `abs = 1` breaks no test, and `near = lambda *_: True` wins none."""
 
@@ -48,15 +48,17 @@ class MastersNames:
                 if self._is_notebook_function(self.kept[name]):
                     waiting += used_by_compiled(self.kept[name].__code__)
         replaced = {name for name in reached if not _is_same(self._current(name), self.kept[name])}
-        if not replaced:
-            return self.names, False
+        # Changing a constant can be part of an answer, so the test sees the student's, as in nbgrader.
+        constants = {name for name in replaced if type(self.kept[name]) in CONSTANTS}
+        if not (replaced := replaced - constants):
+            return self.names, bool(constants)
         view = View(self.names, {name: self.kept[name] for name in replaced})
         for name in (name for name in reached if self._is_notebook_function(self.kept[name])):
             own = self.kept[name]
             copy = FunctionType(own.__code__, view, own.__name__, own.__defaults__, own.__closure__)
             copy.__kwdefaults__ = own.__kwdefaults__
             dict.__setitem__(view, name, copy)
-        return view, any(type(self.kept[name]) in CONSTANTS for name in replaced)
+        return view, bool(constants)
 
     def _current(self, name: str) -> Any:
         return self.names.get(name, getattr(builtins, name, MISSING))

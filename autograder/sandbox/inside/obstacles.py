@@ -1,23 +1,28 @@
-"""Which errors come only from this not being the student's machine, and which names they leave in doubt."""
+"""Which errors come only from this not being the student's machine."""
 
 import ast
-import builtins
 import errno
-import numbers
+import io
+import linecache
 import os
+import re
 import sys
 import traceback
-from collections.abc import Iterable
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from IPython.core.error import UsageError
 
-from ...python_source import FUNCTIONS, IMPORTS, defined, used, used_by_compiled
+from ...python_source import IMPORTS
 from ..troubles import Obstacle, Trouble
 from .hooks import hook
 
 STUDENTS_CELLS = ("<student", "<timed", "<ipython")  # the last two are what IPython's magics call theirs
+OWN_FOLDER = re.compile(r"""["']([A-Za-z]:[\\/]|~/|/(content|drive|home|kaggle|media|mnt|Users|Volumes)\b)""")
+NEWER_SYNTAX = re.compile(r"""\b[fFt][rR]?["']|^\s*(type \w+|def \w+\[|class \w+\[|lazy )""")
+HARMLESS_COMMAND = re.compile(
+    r"[^>]*\b(pip3?|conda|mamba|apt|apt-get) [^>]*|\s*(ls|dir|pwd|head|cat|echo|python3? -+[Vv])[^>]*"
+)
 
 
 class AskedForInput(BaseException):
@@ -25,25 +30,27 @@ class AskedForInput(BaseException):
 
 
 class Obstacles:
-    def __init__(self, names: dict[str, Any]) -> None:
-        self.names = names
+    def __init__(self) -> None:
         self.folder, self.given_files, self.named_files = "\0", set[str](), set[str]()
-        self.in_doubt: dict[str, Trouble] = {}
         self.found_disk_full = False
         self.begin()
 
-    def begin(self, test: str = "", ran_on_newer_python: bool = False) -> None:
-        """A new statement, test or call."""
+    def begin(self, test: str = "", ran_well: bool = False) -> None:
+        """A new statement, test or call. `ran_well` says that the student's saved notebook shows no error here."""
         self.met: Trouble | None = None
-        self.test, self.ran_on_newer_python = test, ran_on_newer_python
+        self.test, self.ran_well = test, ran_well
 
     def is_students(self, filename: str) -> bool:
         is_own_file = filename.startswith(self.folder) and filename[len(self.folder) :] not in self.given_files
         return is_own_file or filename.startswith(STUDENTS_CELLS)
 
-    def meet(self, obstacle: Obstacle, error: str) -> None:
-        self.found_disk_full |= obstacle is Obstacle.FULL_DISK
+    def meet(self, obstacle: Obstacle, error: str = "") -> None:
         self.met = self.met or Trouble(obstacle, "", error, is_import=obstacle is Obstacle.MODULE)
+
+    def refuse_command(self, command: Any, is_read: bool = False) -> int:
+        if is_read or not HARMLESS_COMMAND.fullmatch(str(command)[:500]):
+            self.meet(Obstacle.REFUSED, f"!{command}")
+        return 0
 
     def note(self, error: BaseException | None = None) -> bool:
         """Whether the error is an obstacle. Each `except` in a student's code calls this, or it could hide one."""
@@ -54,12 +61,8 @@ class Obstacles:
             if obstacle := self._kind_of(cause, error):
                 self.meet(obstacle, "" if obstacle is Obstacle.INPUT else f"{type(error).__name__}: {error}")
                 return True
-            cause = cause.__cause__ or (None if self._was_raised_by_student(cause) else cause.__context__)
+            cause = cause.__cause__ or (cause.__context__ if _came_from_a_library(cause) else None)
         return False
-
-    def _was_raised_by_student(self, error: BaseException) -> bool:
-        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-        return bool(frames) and self.is_students(frames[-1].f_code.co_filename)
 
     def _kind_of(self, error: BaseException, outer: BaseException) -> Obstacle | None:
         match error:
@@ -70,66 +73,43 @@ class Obstacles:
             case UsageError():
                 return Obstacle.MODULE  # a magic that Colab or an extension brings
             case OSError(errno=errno.ENOSPC | errno.EDQUOT):
-                return Obstacle.FULL_DISK
+                self.found_disk_full = True
             case FileNotFoundError() | NotADirectoryError():
-                missing = str(error.filename or str(error).removesuffix(" not found."))  # the second is NumPy's
-                frames = [frame for frame, _ in traceback.walk_tb(outer.__traceback__)]
-                is_students = any(self.is_students(frame.f_code.co_filename) for frame in frames)
-                is_expected = missing in self.named_files or (missing and missing in self.test)
-                return Obstacle.FILE if is_students and not is_expected else None
-            case OSError(errno=int()) if not isinstance(error, FileExistsError | IsADirectoryError):
-                return Obstacle.REFUSED
-            case SyntaxError() | ImportError() | AttributeError(obj=ModuleType()) if self.ran_on_newer_python:
-                return Obstacle.VERSION
-        return None
+                return Obstacle.FILE if self._is_students_file(error, outer) else None
+            case FileExistsError() | IsADirectoryError() | io.UnsupportedOperation():
+                return None
+            case OSError() if error.errno or _came_from_a_library(error):
+                return Obstacle.REFUSED if error.errno else Obstacle.FILE
+            case _ if getattr(error, "obj", None) is os or type(error).__name__ == "TclError":
+                return Obstacle.SYSTEM
+            case KeyError() if _files_of(error)[-1:] == [os.getenv.__code__.co_filename]:  # from os.environ
+                return Obstacle.SYSTEM
+        return Obstacle.VERSION if self.ran_well and _may_depend_on_versions(error) else None
 
-    def behind(self, names: Iterable[str]) -> Trouble | None:
-        if not self.in_doubt:
-            return None
-        reached = self._reached_from(names)
-        is_unknown = any(name not in self.names and not hasattr(builtins, name) for name in names)
-        return next((self.in_doubt[n] for n in self.in_doubt if n in reached or (n == "*" and is_unknown)), None)
+    def _is_students_file(self, error: OSError, outer: BaseException) -> bool:
+        """One that the handout or the test names is missing by mistake, unless the code went to another folder."""
+        if os.path.join(os.getcwd(), "") != self.folder:
+            return True
+        missing = str(error.filename or str(error).removesuffix(" not found."))  # the second is NumPy's
+        code = "".join(line for name in filter(self.is_students, _files_of(outer)) for line in linecache.getlines(name))
+        is_typed = os.path.basename(missing) in code or OWN_FOLDER.match(f'"{missing}')
+        is_from_test = self.test and (missing in self.test or not is_typed)
+        return bool(code) and missing not in self.named_files and not is_from_test
 
-    def behind_error(self, error: BaseException) -> Trouble | None:
-        return self.behind([str(error.name)]) if isinstance(error, NameError) else None
 
-    def behind_statement(self, statement: ast.stmt) -> Trouble | None:
-        if not self.in_doubt:
-            return None
-        own: list[Any] = [node.target for node in ast.walk(statement) if isinstance(node, ast.For)]
-        own += [node.optional_vars for node in ast.walk(statement) if isinstance(node, ast.withitem)]
-        return self.behind(used(statement).difference(*map(defined, filter(None, own))))
+def _files_of(error: BaseException) -> list[str]:
+    return [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
 
-    def spread(self, statement: ast.AST, trouble: Trouble) -> None:
-        """What the statement defines, or may change, is no longer as it was on the student's machine."""
-        names = defined(statement)
-        if isinstance(trouble.kind, Obstacle) and not isinstance(statement, FUNCTIONS | ast.ClassDef):
-            names |= {name for name in self._reached_from(used(statement)) if self._can_change(name)}
-        self.in_doubt = dict.fromkeys(names, trouble) | self.in_doubt
 
-    def settle(self, statement: ast.stmt) -> None:
-        """It ran well, on nothing that is in doubt."""
-        if self.in_doubt and isinstance(statement, ast.Assign | ast.ClassDef | FUNCTIONS | IMPORTS):
-            for name in defined(statement) - {"*"}:
-                self.in_doubt.pop(name, None)
+def _came_from_a_library(error: BaseException) -> bool:
+    return any(name.endswith(".py") or name.startswith("<frozen") for name in _files_of(error)[-1:])
 
-    def _reached_from(self, names: Iterable[str]) -> set[str]:
-        reached, waiting = set(), list(names)
-        while waiting:
-            if (name := waiting.pop()) not in reached:
-                reached.add(name)
-                if type(function := self.names.get(name)) is FunctionType and function.__globals__ is self.names:
-                    waiting += used_by_compiled(function.__code__)
-        return reached
 
-    def _can_change(self, name: str) -> bool:
-        value = self.names.get(name, getattr(builtins, name, None))
-        return not (callable(value) or isinstance(value, ModuleType | numbers.Number | str))
-
-    def refuse_command(self, command: Any) -> int:
-        if not {"pip", "pip3", "conda", "mamba"}.intersection(map(os.path.basename, str(command).split())):
-            self.meet(Obstacle.REFUSED, "shell commands are skipped during grading")
-        return 0
+def _may_depend_on_versions(error: BaseException) -> bool:
+    if isinstance(error, SyntaxError):
+        return bool(NEWER_SYNTAX.search(error.text or ""))
+    is_about_a_library = isinstance(error, ImportError) or isinstance(getattr(error, "obj", None), ModuleType)
+    return is_about_a_library or _came_from_a_library(error) or "unexpected keyword argument" in str(error)
 
 
 class WatchForObstacles(ast.NodeTransformer):

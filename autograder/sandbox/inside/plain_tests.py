@@ -1,13 +1,17 @@
 """Running a teacher's plain test where nbgrader does: among the student's own names."""
 
 import ast
+import contextlib
 import numbers
 import sys
+from collections.abc import Iterator
 from typing import Any
 
+from ...python_source import used
 from ..wire import Setup, Verdict
 from .cells import Cells, described
 from .comparisons import Comparisons, WatchComparisons
+from .libraries import WatchedLibraries
 from .masters_names import MastersNames
 
 
@@ -15,22 +19,31 @@ class PlainTests:
     def __init__(self, cells: Cells, setup: Setup) -> None:
         self.cells, self.obstacles, self.setup = cells, cells.obstacles, setup
         self.masters_names = MastersNames(cells.names, setup.students_names)
+        self.libraries = WatchedLibraries(setup.packages, setup.library_names)
         self.line = self.failed_line = 0
+
+    @contextlib.contextmanager
+    def masters_cell(self, source: str) -> Iterator[None]:
+        """What happens meanwhile is the master's doing."""
+        with self.masters_names.keeping(source):
+            yield
+        self.libraries.allow_changes_by(source)
 
     def run(self, source: str) -> tuple[Verdict, str]:
         """Also returns the error in words, which is for the rehearsal only."""
         names, changed_constant = self.masters_names.for_test(source)
         comparisons = Comparisons(self.obstacles.is_students, set(self.setup.expected_classes))
         self.obstacles.begin(test=source)
-        self.line, self.failed_line = 1, 0
-        value, error, trouble, statement = None, "", None, None
+        self.line, self.failed_line, self.error = 1, 0, ""
+        value, trouble, statement = None, None, None
         statements = self.cells.begin(source, is_masters=True)
         watcher = WatchComparisons(set(self.setup.students_names))
-        with self.masters_names.keeping(source):
+        changed_library = self.libraries.was_changed()
+        with self.masters_cell(source):
             try:
                 for statement in statements:
                     self.line, value = statement.lineno, None
-                    trouble = trouble or self.obstacles.behind_statement(statement)
+                    trouble = trouble or self.cells.doubts.behind_statement(statement)
                     watched = statement if self.setup.is_rehearsal else watcher.visit(statement)
                     value = self.cells.execute(watched, names, comparisons)
                     if comparisons.equals_everything:
@@ -40,17 +53,30 @@ class PlainTests:
                 raise
             except BaseException as problem:  # pytest.raises fails with one that is no Exception
                 self.obstacles.note(problem)
-                trouble = trouble or self.obstacles.behind_error(problem)
+                trouble = trouble or self.cells.doubts.behind_error(problem)
                 self.failed_line = self._line_of(problem)
-                error = described(problem, self.line, statement) if self.setup.is_rehearsal else ""
+                self.error = described(problem, self.line, statement) if self.setup.is_rehearsal else ""
         line, self.line = self.line, 0
-        points = None if self.cells.is_quiet else _as_points(value)
+        points = None if self.cells.is_quiet or self._is_only_shown(value, statements) else _as_points(value)
         if points is not None and not points > 0:  # unlike in nbgrader, False, -1 and NaN earn nothing
             self.failed_line = self.failed_line or line
         if (trouble := self.obstacles.met or trouble) and self.failed_line:
-            self.obstacles.spread(ast.Module(statements, []), trouble)
-        signs = comparisons.equals_everything, comparisons.judges_itself, changed_constant
-        return Verdict(self.failed_line, points, trouble.kind if trouble else None, *signs), error
+            self.cells.doubts.spread(ast.Module(statements, []), trouble)
+        changed_library |= self.libraries.was_changed()
+        signs = comparisons.equals_everything, comparisons.judges_itself, changed_constant, changed_library
+        return Verdict(self.failed_line, points, trouble.kind if trouble else None, *signs), self.error
+
+    def _is_only_shown(self, value: Any, statements: list[ast.stmt]) -> bool:
+        """nbgrader takes no NumPy number for points. Here one counts, unless it is just an answer on show."""
+        if type(value) in (bool, int, float) or type(value).__name__ == "bool" or not statements:
+            return False
+        asserted = {name for each in statements if isinstance(each, ast.Assert) for name in used(each)}
+        match statements[-1]:
+            case ast.Expr(ast.Call(ast.Name(name))):
+                return name in self.setup.students_names
+            case ast.Expr(ast.Name() | ast.Attribute() | ast.Subscript() as shown):
+                return not asserted.isdisjoint(used(shown))
+        return False
 
     def wrote_to_stderr(self) -> None:
         """That fails a test, as in nbgrader, unless it is a warning or comes from the student's code."""
@@ -60,7 +86,7 @@ class PlainTests:
             if is_warning or self.obstacles.is_students(frame.f_code.co_filename):
                 return
             if frame.f_code.co_filename == self.cells.filename and frame.f_code.co_name == "<module>":
-                self.failed_line = self.failed_line or self.line
+                self.failed_line, self.error = self.failed_line or self.line, "The test wrote to stderr."
                 return
             frame = frame.f_back
 

@@ -29,6 +29,13 @@ class Displays(DisplayPublisher):
         self.shown.clear()
 
 
+class NoKeyboard(io.StringIO):
+    def read(self, *args: Any, **kwargs: Any) -> Any:
+        raise AskedForInput
+
+    readline = readlines = __next__ = read
+
+
 class Shell(InteractiveShell):
     obstacles: Obstacles
     swallowed: BaseException | None = None
@@ -38,7 +45,7 @@ class Shell(InteractiveShell):
         self.obstacles.refuse_command(command)
 
     def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> list[str]:
-        self.system(cmd)
+        self.obstacles.refuse_command(cmd, is_read=True)
         return []
 
     def enable_gui(self, gui: str | None = None) -> None:
@@ -64,13 +71,9 @@ class Shell(InteractiveShell):
 def start_shell(folder: str) -> Shell:
     config = Config({"HistoryManager": {"enabled": False}})
     shell = Shell.instance(config=config, ipython_dir=folder, display_pub_class=Displays)
-    shell.obstacles = Obstacles(shell.user_ns)
+    shell.obstacles = Obstacles()
     shell.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     shell.builtin_trap.activate()
-    builtins.input = getpass.getpass = _no_input
-    sys.stdin = io.StringIO()
+    sys.stdin = NoKeyboard()
+    builtins.input = getpass.getpass = sys.stdin.read
     return shell
-
-
-def _no_input(*args: Any, **kwargs: Any) -> str:
-    raise AskedForInput

@@ -34,6 +34,9 @@ class Printed(io.TextIOBase):
             self.on_write()
         return len(text)
 
+    def writable(self) -> bool:
+        return True
+
     def close(self) -> None:
         """Later cells still print."""
 
@@ -86,7 +89,7 @@ class Worker:
 
     def run(self, source: str, is_masters: bool, **details: Any) -> Message:
         is_for_tests = is_masters and self.setup.has_plain_tests
-        with self.tests.masters_names.keeping(source) if is_for_tests else contextlib.nullcontext():
+        with self.tests.masters_cell(source) if is_for_tests else contextlib.nullcontext():
             return self.cells.run(source, is_masters, **details) | {"printed": self.printed.getvalue()}
 
     def try_test(self, source: str) -> Message:
@@ -104,15 +107,15 @@ class Worker:
     def look_up(self, names: list[str]) -> Message:
         return {"value": wire.encode({name: _sendable(self.names[name]) for name in names if name in self.names})}
 
-    def trouble_behind(self, names: list[str]) -> Message:
-        return {"trouble": self.obstacles.behind(names)}
+    def troubles_behind(self, names: list[str]) -> Message:
+        return {"troubles": [self.cells.doubts.behind([name]) for name in names]}
 
     def call(self, expression: str, arguments: Any, lent: list[str]) -> Message:
         positional, keywords = wire.decode(arguments)
         own = {name: self.names[name] for name in lent if name in self.names}
         self.names.update({name: partial(self._call_back, name) for name in lent})
         self.obstacles.begin()
-        trouble = self.obstacles.behind([expression])
+        trouble = self.cells.doubts.behind([expression])
         try:
             with self._interruptible():
                 reply = {"value": wire.encode(eval(expression, self.names)(*positional, **keywords))}
@@ -120,7 +123,7 @@ class Worker:
             raise
         except BaseException as error:
             self.obstacles.note(error)
-            reply, trouble = {"raised": wire.error_name(error)}, trouble or self.obstacles.behind_error(error)
+            reply, trouble = {"raised": wire.error_name(error)}, trouble or self.cells.doubts.behind_error(error)
         finally:
             for name in lent:
                 self.names.pop(name, None)
