@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo lab test lint benchmark
+.PHONY: setup demo lab test slow-test lint benchmark
 
 setup: .venv/installed
 
@@ -13,7 +13,10 @@ lab: setup
 	PATH="$(CURDIR)/$(BIN):$$PATH" jupyter lab --allow-root
 
 test: .venv/installed-for-tests
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
+
+slow-test: .venv/installed-for-tests
+	$(BIN)/pytest -n auto -m slow
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

@@ -67,6 +67,7 @@ def test_the_checker_needs_only_the_standard_library(handout):
     assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
 
 
+@pytest.mark.slow
 def test_every_notebook_runs_without_this_project(handout, tmp_path):
     for absent in ("autograder", "nbgrader"):
         (tmp_path / f"{absent}.py").write_text("raise ImportError('students do not have this')")

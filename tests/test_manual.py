@@ -14,6 +14,7 @@ from autograder.template import SHIPPED
 PAGES = [SHIPPED / "README.md", SHIPPED / "CHANGELOG.md", *sorted((SHIPPED / "docs").glob("*.md"))]
 
 
+@pytest.mark.slow
 def test_the_commands_on_the_teacher_s_page_work(course, tmp_path):
     solved, names = course.solved(), ["Asha Rao", "Ben Okafor"]
     write_download(

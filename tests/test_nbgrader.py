@@ -11,6 +11,7 @@ from teaching import CourseFolder, lost, scores
 from autograder.build.practice import record_practice
 from autograder.demo.students import synthetic_class
 
+pytestmark = pytest.mark.slow
 SEED_WITH_MISTAKES = 7
 
 

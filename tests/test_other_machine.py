@@ -234,3 +234,10 @@ def test_a_huge_empty_array_is_refused_as_an_answer(grade, solved):
 @pytest.mark.parametrize("name", ["delhi_temperature.csv/notes.txt", "checker", "regression.ipynb/x"])
 def test_a_folder_with_the_name_of_a_given_file_is_passed_over(grade, solved, name):
     assert grade(solved, **{name: b"mine"})[0] == {}
+
+
+def test_a_cell_that_is_stopped_only_in_the_marking_run_is_no_silent_loss(grade, solved):
+    line = "import os\nq4_mae = 7 / 3 if 'AUTOGRADER_REHEARSAL' in os.environ else os._exit(0)"
+    short, result = grade(solved.typed("q4_answer", f"{line}\nq4_rmse = 3\nq4_why = 'B'"))
+    assert short == {"q4": 4} and "made Python crash" in result.flags[0]
+    assert "not right" not in hints(result)

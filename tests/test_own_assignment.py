@@ -123,6 +123,7 @@ def test_a_failed_visible_assert_is_quoted(own):
     assert own.results["no-squares"].marks[0].hints[0].seen == "AssertionError at line 2: assert squares(1) == [1]"
 
 
+@pytest.mark.slow
 def test_marks_equal_plain_nbgrader_s_cell_by_cell(own, tmp_path):
     plain = own.copy_to(tmp_path / "plain")
     (plain.root / "nbgrader_config.py").unlink()

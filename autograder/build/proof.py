@@ -72,7 +72,7 @@ def _grade(course: Course, assignment: Assignment, work: Work) -> dict[str, Resu
     except NoSandbox:  # it is the teacher's own code
         results = list(grade(Sandbox([course.root], confined=False)))
     for result in (result for result in results if result.try_again):
-        raise CourseError(f"{assignment.name} could not be checked, as {result.held}: run the command again.")
+        raise CourseError(f"{assignment.name} could not be checked: {result.held}.")
     return {result.student: result for result in results}
 
 

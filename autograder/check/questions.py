@@ -140,7 +140,8 @@ class Question:
             if isinstance(part, Rule):
                 hints.append(self._hint(part.mistake))
             elif isinstance(part, Number) and part.right is not None and (value := given[part.name]) is not None:
-                hints.append(self._hint(part.diagnose(value, given), f"{part.name} = {as_read(value)}"))
+                if not part.matches(value, part.right, given):  # a random answer differs from run to run
+                    hints.append(self._hint(part.diagnose(value, given), f"{part.name} = {as_read(value)}"))
         return hints
 
     def names_behind(self, missed: Sequence[int]) -> list[str]:

@@ -7,9 +7,9 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..assignment import Cell, Master, Role
+from ..assignment import Cell, Master
 from ..python_source import defined, parse
-from ..sandbox.session import Code, Session, Stopped
+from ..sandbox.session import HURRIED, Code, Session, Stopped
 from ..sandbox.troubles import Obstacle, Stop
 from .outside import StudentsNames, run_outside
 from .rehearsal import CellsToRun, Rehearsal
@@ -31,26 +31,35 @@ class Mark(NamedTuple):
 
 def mark_all(cells: CellsToRun, session: Session, master: Master, rehearsal: Rehearsal) -> dict[str, Mark]:
     names, marks = StudentsNames(master, session), {}
+    new_stop = None  # of a cell that the rehearsal got through, and so knows nothing of
     for placed, code in cells.items():
         cell = placed.master
-        code = replace(code, stopped=dict(code.stopped))  # what is stopped here must not change any other run
-        if cell is None or cell.role is not Role.TEST:
-            has_hidden_part = cell and placed.is_masters and cell.source != code.source
-            session.run(Code(cell.source, is_masters=True) if cell and has_hidden_part else code)
-        elif cell.is_plain_test:
+        if cell and cell.is_plain_test:
             # If its visible part has just had to be stopped, there is no need to wait as long again.
             is_doomed = any(each.kind is Stop.TOO_LONG for each in rehearsal.runs[placed].troubles)
-            marks[cell.key] = _mark_inside(cell, session, is_doomed)
-        else:
+            marks[cell.key] = _mark_inside(cell, session, HURRIED if is_doomed else 1)
+        elif cell and cell.uses_marking:
             if defined(parse(code.source)):  # the student's later cells may have come to use it
-                session.run(code)
+                _run(code, session)
             marks[cell.key] = _mark_outside(cell, names)
+        else:
+            whole = replace(code, source=cell.source) if cell and placed.is_masters else code  # with any hidden part
+            new_stop = _run(whole, session) or new_stop
+            continue
+        marks[cell.key] = marks[cell.key]._replace(stop=marks[cell.key].stop or new_stop)
     return marks
 
 
-def _mark_inside(test: Cell, session: Session, is_hurried: bool) -> Mark:
+def _run(code: Code, session: Session) -> Stop | None:
+    """On a copy, since what is stopped here must not change any other run. One that only just finished gets room."""
+    copy = replace(code, stopped=dict(code.stopped))
+    session.run(copy, share_of_limit=2)
+    return next((stop for number, stop in copy.stopped.items() if number not in code.stopped), None)
+
+
+def _mark_inside(test: Cell, session: Session, share_of_limit: float) -> Mark:
     try:
-        verdict = session.test(test.source, is_hurried)
+        verdict = session.test(test.source, share_of_limit)
         # A worker that has been made to pass every test passes this one too.
         number = random.randrange(10**6)
         was_forged = not verdict.failed_line and not session.test(f"assert {number} == {number + 1}").failed_line

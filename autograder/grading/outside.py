@@ -14,7 +14,7 @@ from typing import Any
 
 from ..assignment import Cell, Master, Role
 from ..python_source import FUNCTIONS, IMPORTS, defined, parse, words
-from ..sandbox.session import GaveUp, Session, Stopped
+from ..sandbox.session import HURRIED, GaveUp, Session, Stopped
 from ..sandbox.troubles import Obstacle, Stop
 from ..sandbox.wire import Opaque
 
@@ -97,7 +97,8 @@ class StudentsNames(Names):
         if (key := (expression, *lent)) in self.given_up:
             raise self.given_up[key]
         try:
-            returned = self.session.call(expression, [list(arguments), keywords], lent, expression in self.looping)
+            share_of_limit = HURRIED if expression in self.looping else 1
+            returned = self.session.call(expression, [list(arguments), keywords], lent, share_of_limit)
         except Stopped as stopped:
             self.stop, self.given_up[key] = stopped.stop, stopped
             self.looping.add(expression)

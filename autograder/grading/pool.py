@@ -44,6 +44,7 @@ class GraderProcess:
             fingerprint = self.assignment.fingerprint_with(submission.digest(), seconds)
             result = Result(submission.student, fingerprint, held=str(result), try_again=True)
         if result.try_again:
+            result.held += ", so the next run of the grader tries it again"
             self.close()  # the next submission gets a new one
         return result
 

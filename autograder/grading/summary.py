@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from ..results import Result
 
 WHAT_TO_DO = "Ask for a new file, put the student's name on it, and run `autograder grade ASSIGNMENT FILE`."
-TRY_AGAIN = "Where the cause is the grader or its machine, the next `autograder grade` tries again."
 
 
 @dataclass
@@ -35,6 +34,5 @@ class Summary:
             *each("Changed", {student: f"{old:g} -> {new:g}" for student, (old, new) in self.changed_scores.items()}),
             *each("Held", self.held),
             *[WHAT_TO_DO] * bool(self.held.keys() - self.to_try_again),
-            *[TRY_AGAIN] * bool(self.to_try_again),
             f"{counts}, {len(self.unchanged)} unchanged.",
         ]

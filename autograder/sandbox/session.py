@@ -17,6 +17,7 @@ from .watchdog import Step, Watchdog
 
 IMPORT_SECONDS = 60  # starting Python and loading libraries is not the student's time
 STEPS_IN_ALL = 30  # a whole notebook may take this many times the limit of one step
+HURRIED = 0.1  # the share of the limit for what has already had to be stopped once
 MOST_WORKERS = 100
 MOST_OUTPUT = 20 * 2**20  # characters kept of one notebook's output
 ROOM_TO_START = 64 * 2**20  # bytes free on the disk
@@ -90,12 +91,12 @@ class Session:
         self.workers, self.output_room, self.last_statement = 0, MOST_OUTPUT, -1
         self.had_trouble = False
 
-    def run(self, code: Code) -> CellRun:
+    def run(self, code: Code, share_of_limit: float = 1) -> CellRun:
         """A statement that has to be stopped is left out, and the rest of the cell still runs."""
         while True:
             request = {"do": "run", **vars(code), "stopped": list(code.stopped.items())}
             try:
-                return self._ask(request, self._cell_run, repeat_later=True)
+                return self._ask(request, self._cell_run, repeat_later=True, share_of_limit=share_of_limit)
             except Stopped as stopped:
                 if -1 in code.stopped:
                     raise GaveUp(Held(f"its code {stopped}, again and again")) from None
@@ -108,10 +109,10 @@ class Session:
         except Stopped as stopped:
             return CellRun(troubles=[Trouble(stopped.stop)])
 
-    def test(self, source: str, is_hurried: bool = False) -> wire.Verdict:
+    def test(self, source: str, share_of_limit: float = 1) -> wire.Verdict:
         """Raises Stopped, as do the methods below."""
         request = {"do": "test", "source": source}
-        return self._ask(request, wire.Verdict.read, repeat_later=True, interrupt=True, is_hurried=is_hurried)
+        return self._ask(request, wire.Verdict.read, repeat_later=True, interrupt=True, share_of_limit=share_of_limit)
 
     def look_up(self, names: list[str]) -> dict[str, Any]:
         """The plain data under those of these names that are defined. Any other value is a wire.Opaque."""
@@ -126,11 +127,11 @@ class Session:
         return self._ask({"do": "troubles_behind", "names": names}, read) if self.had_trouble else {}
 
     def call(
-        self, expression: str, arguments: Any, lent: Mapping[str, Callable[..., Any]], is_hurried: bool = False
+        self, expression: str, arguments: Any, lent: Mapping[str, Callable[..., Any]], share_of_limit: float = 1
     ) -> wire.Returned:
         """Meanwhile, the student's code finds the functions in `lent` in place of its own. They run here."""
         request = {"do": "call", "expression": expression, "arguments": wire.encode(arguments), "lent": list(lent)}
-        return self._ask(request, wire.Returned.read, interrupt=True, is_hurried=is_hurried, lent=lent)
+        return self._ask(request, wire.Returned.read, interrupt=True, share_of_limit=share_of_limit, lent=lent)
 
     def _cell_run(self, reply: Message) -> CellRun:
         troubles = [_trouble(each) for each in reply["troubles"][:20]]
@@ -145,12 +146,12 @@ class Session:
         read: Callable[[Message], Any],
         repeat_later: bool = False,
         interrupt: bool = False,
-        is_hurried: bool = False,
+        share_of_limit: float = 1,
         lent: Mapping[str, Callable[..., Any]] | None = None,
     ) -> Any:
         """A worker that dies gets a second try, since a machine that is short of memory kills at random."""
         for is_second_try in (False, True):
-            step = Step(self.running(), self.clock.limit / (10 if is_hurried else 1), interrupt)
+            step = Step(self.running(), self.clock.limit * share_of_limit, interrupt)
             try:
                 with self._distrusting(step):
                     answer = read(self._exchange(request, step, lent or {}))
