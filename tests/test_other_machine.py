@@ -22,6 +22,7 @@ ELSEWHERE = {
     "gives up": "import sys\ntry: import no_such_plots\nexcept ImportError: sys.exit('install it')",
     "runs a file": "%run my_helpers.py",
     "windows only": "import os\nhome = os.environ['USERPROFILE']\nos.startfile('notes.txt')",
+    "older library": "from numpy import product\nimport numpy\nnumpy.float_(1)",
     "keyboard": "import sys\nname = sys.stdin.readline()",
     "checks a folder": "import glob, os\nassert os.path.exists('/content/drive')\nglob.glob('/content/*.csv')[0]",
     "timed": "%%time\nimport no_such_plots",
@@ -188,8 +189,8 @@ def test_the_doubt_follows_a_name_from_cell_to_cell(grade, solved):
     "line, if_it_ran_there",
     [
         ('print(f"{q4_mae!q}")', {"q4": None}),  # stands for the f-strings that only a newer Python reads
-        ("import numpy\nq4_mae = numpy.float_(q4_mae)", {"q4": None}),
-        ("import numpy\nnumpy.float_(1)", {}),
+        ("import numpy\nq4_mae = numpy.newer(q4_mae)", {"q4": None}),
+        ("import numpy\nnumpy.newer(1)", {}),
         ("if True print(1)", {"q4": 0}),
     ],
 )

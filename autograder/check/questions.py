@@ -139,8 +139,9 @@ class Question:
         for part in missed_parts:
             if isinstance(part, Rule):
                 hints.append(self._hint(part.mistake))
-            elif isinstance(part, Number) and part.right is not None and (value := given[part.name]) is not None:
-                if not part.matches(value, part.right, given):  # a random answer differs from run to run
+            elif isinstance(part, Number) and part.right is not None:
+                value = given[part.name]
+                if value is not None and not part.matches(value, part.right, given):  # a random one may, this time
                     hints.append(self._hint(part.diagnose(value, given), f"{part.name} = {as_read(value)}"))
         return hints
 

@@ -66,7 +66,7 @@ def _outputs(run: CellRun) -> list[dict[str, Any]]:
 
 def _verdict(key: str, points: float, result: Result) -> list[dict[str, Any]]:
     if (score := result.scores[key]) is None:
-        return [_printed(f"This awaits your mark: {result.awaiting[key]}")]
+        return [_printed(f"No mark was given: {result.awaiting[key]}")]
     lines = [f"{score:g} of {points:g} points", *(hint.text for hint in result.hints.get(key, []))]
     if score == 0:
         return [_printed("\n".join(lines)), _error(result.failures.get(key, "The hidden tests did not pass."))]

@@ -137,7 +137,7 @@ def _record(marked: Marked, result: Result) -> None:
         if difference and difference.needs_teacher:
             awaits = doubts.pop(0)
         elif not marked.is_blank and (obstacle := marked.trouble(Obstacle)):
-            awaits = f"{flags.obstructed(obstacle)}. Without that it earns {mark.score:g} of {exercise.points:g}"
+            awaits = flags.obstructed(obstacle)
             result.hints[key] = [explain.awaiting_hint(obstacle)]
         else:
             result.hints[key] = explain.hints(marked)
@@ -146,4 +146,5 @@ def _record(marked: Marked, result: Result) -> None:
     result.scores[key] = None if awaits else mark.score
     if awaits:
         result.awaiting[key] = awaits
-    result.flags += [f"{exercise.title}: {flag}" for flag in [awaits, *doubts] if flag]
+        doubts.insert(0, f"it awaits your mark (the tests give {mark.score:g} of {exercise.points:g}), as {awaits}")
+    result.flags += [f"{exercise.title}: {flag}" for flag in doubts]

@@ -17,12 +17,12 @@ class Stop(StrEnum):
 class Obstacle(StrEnum):
     """It may well work on the student's own machine."""
 
-    MODULE = "needs a module that is not installed here"
-    FILE = "needs a file or folder that is not here"
+    MODULE = "needs a module that is not installed"
+    FILE = "needs a file or folder that is missing"
     REFUSED = "needs the network, another program or something else that the sandbox refuses"
     INPUT = "asks for input(), which grading cannot answer"
     SYSTEM = "needs a window, or something else of the system that it was written on"
-    VERSION = "ran where it was written, but stops with this version of Python or of a library"
+    VERSION = "may need another version of Python or of a library"
 
 
 class Trouble(NamedTuple):

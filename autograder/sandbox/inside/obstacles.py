@@ -84,6 +84,10 @@ class Obstacles:
                 return Obstacle.SYSTEM
             case KeyError() if _files_of(error)[-1:] == [os.getenv.__code__.co_filename]:  # from os.environ
                 return Obstacle.SYSTEM
+            case ImportError(name=name) if str(name).partition(".")[0] not in sys.stdlib_module_names:
+                return Obstacle.VERSION if name or _came_from_a_library(error) else None
+            case AttributeError() if _came_from_a_library(error) and re.search("removed|deprecated", str(error)):
+                return Obstacle.VERSION
         return Obstacle.VERSION if self.ran_well and _may_depend_on_versions(error) else None
 
     def _is_students_file(self, error: OSError, outer: BaseException) -> bool:
