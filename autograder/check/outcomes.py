@@ -44,11 +44,19 @@ def call(function: Callable[..., Any], arguments: Sequence[Any]) -> Call:
     with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(io.StringIO()):
         try:
             with warnings.catch_warnings(action="ignore"):
-                return Call(as_outcome(function(*copy.deepcopy(arguments))), printed.getvalue())
+                return Call(as_outcome(function(*_copied(arguments))), printed.getvalue())
         except (Exception, SystemExit) as error:
             kind = next(base for base in type(error).__mro__ if base.__module__ == "builtins")
             name = "ValueError" if isinstance(error, ValueError) else kind.__name__
             return Call({"raises": name}, printed.getvalue(), error)
+
+
+def _copied(value: Any) -> Any:
+    """Most inputs are flat lists of numbers, which deepcopy would go through one by one."""
+    if type(value) in (list, tuple):
+        is_flat = {int, float, str, bool}.issuperset(map(type, value))
+        return type(value)(value if is_flat else map(_copied, value))
+    return value if type(value) in (int, float, str) else copy.deepcopy(value)
 
 
 def as_outcome(value: Any) -> Any:

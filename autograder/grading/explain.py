@@ -2,14 +2,13 @@
 
 import re
 
-from ..check.hints import MIME_TYPE, NOT_ATTEMPTED, Hint
+from ..check.hints import NOT_ATTEMPTED, Hint
 from ..python_source import defined, parse
 from ..sandbox.session import CellRun
 from ..sandbox.troubles import Stop, Trouble
 from .align import Placed
 from .marked import Marked
-
-ENDLESS_LOOP = "endless loop"
+from .rehearsal import ENDLESS_LOOP, checker_hint
 
 
 def awaiting_hint(obstacle: Trouble) -> Hint:
@@ -22,7 +21,7 @@ def hints(marked: Marked) -> list[Hint]:
     if marked.is_blank:
         return [Hint(NOT_ATTEMPTED, "No answer was given.", next((hint.read for hint in from_master), ""))]
     causes = [_error_hint(runs[placed].error) for placed in marked.answers if placed in runs and runs[placed].error]
-    said, stop = _checker_hint(runs[marked.test]), marked.trouble(Stop)
+    said, stop = checker_hint(runs[marked.test]), marked.trouble(Stop)
     if stop and not (said and said.label == ENDLESS_LOOP):
         label = ENDLESS_LOOP if stop.kind is Stop.TOO_LONG else "code had to be stopped"
         causes.append(Hint(label, f"Your code {stop.kind}, so it was stopped.", seen=stop.line))
@@ -36,16 +35,6 @@ def hints(marked: Marked) -> list[Hint]:
         found = causes + [hint for hint in found if hint.label != NOT_ATTEMPTED]
     found = [_with_true_cause(hint, runs) for hint in found]
     return found or [Hint("", "A hidden test did not pass. Try your answer on other inputs, unusual ones too.")]
-
-
-def _checker_hint(run: CellRun) -> Hint | None:
-    """What `check(...)` said in the student's process, unless it was content."""
-    for display in run.displays:
-        said = display.get(MIME_TYPE)
-        if isinstance(said, dict) and not said.get("passed"):
-            label, text, read, seen = (str(said.get(part, ""))[:1000] for part in ("label", "text", "read", "seen"))
-            return Hint(label, text, read, seen)
-    return None
 
 
 def _error_hint(error: str) -> Hint:

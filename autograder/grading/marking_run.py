@@ -12,7 +12,7 @@ from ..python_source import defined, parse
 from ..sandbox.session import HURRIED, Code, Session, Stopped
 from ..sandbox.troubles import Obstacle, Stop
 from .outside import StudentsNames, run_outside
-from .rehearsal import CellsToRun, Rehearsal
+from .rehearsal import ENDLESS_LOOP, CellsToRun, Rehearsal, checker_hint
 
 
 class Mark(NamedTuple):
@@ -41,6 +41,8 @@ def mark_all(cells: CellsToRun, session: Session, master: Master, rehearsal: Reh
         elif cell and cell.uses_marking:
             if defined(parse(code.source)):  # the student's later cells may have come to use it
                 _run(code, session)
+            if (said := checker_hint(rehearsal.runs[placed])) and said.label == ENDLESS_LOOP:
+                names.looping.add(said.seen.partition("(")[0])
             marks[cell.key] = _mark_outside(cell, names)
         else:
             whole = replace(code, source=cell.source) if cell and placed.is_masters else code  # with any hidden part

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..assignment import Cell, Exercise, Master, Role
+from ..check.hints import MIME_TYPE, Hint
 from ..python_source import defined, parse, used, words
 from ..sandbox.session import CellRun, Code, Session, Stopped
 from ..sandbox.troubles import Trouble
 from .align import Placed
 
+ENDLESS_LOOP = "endless loop"  # the checker's label
 CellsToRun = dict[Placed, Code]  # the cells to run, in order
 
 
@@ -37,6 +39,16 @@ def rehearse(cells: CellsToRun, session: Session, master: Master, exercises: dic
                 rehearsal.answers[test.key] = session.look_up(sorted(asked))
             rehearsal.troubles[test.key] = session.troubles_behind(sorted(_read_by(test) | (own or asked)))
     return rehearsal
+
+
+def checker_hint(run: CellRun) -> Hint | None:
+    """What `check(...)` said in the student's process, unless it was content."""
+    for display in run.displays:
+        said = display.get(MIME_TYPE)
+        if isinstance(said, dict) and not said.get("passed"):
+            label, text, read, seen = (str(said.get(part, ""))[:1000] for part in ("label", "text", "read", "seen"))
+            return Hint(label, text, read, seen)
+    return None
 
 
 def _read_by(test: Cell) -> set[str]:
