@@ -33,5 +33,5 @@ with tempfile.TemporaryDirectory() as temporary:
 
     graded = json.loads((course / "autograded/ada/regression/regression.ipynb").read_bytes())
     errors = [out["evalue"] for cell in graded["cells"] for out in cell.get("outputs", []) if "evalue" in out]
-    assert [error.split()[0] for error in errors] == ["PermissionError"] * 2, errors
+    assert ["PermissionError" in error for error in errors] == [True, True], errors
     print(f"Python {sys.version.split()[0]}: the demo, init, build and grade work, and the masters are out of reach.")

@@ -52,10 +52,11 @@ def serve(jobs: Any, results: IO[bytes], folder: Path) -> None:
 
 def _limit_memory() -> None:
     """What a worker sends is capped, so this is only the last resort."""
-    if psutil.LINUX:
-        own = psutil.Process()
-        ceiling, most = own.rlimit(psutil.RLIMIT_AS)[1], own.memory_info().vms + MOST_MEMORY
-        own.rlimit(psutil.RLIMIT_AS, (most if ceiling < 0 else min(most, ceiling), ceiling))
+    if sys.platform == "linux":
+        import resource
+
+        ceiling, most = resource.getrlimit(resource.RLIMIT_AS)[1], psutil.Process().memory_info().vms + MOST_MEMORY
+        resource.setrlimit(resource.RLIMIT_AS, (most if ceiling < 0 else min(most, ceiling), ceiling))
 
 
 def _write_compiled(folder: Path, files: dict[str, bytes]) -> dict[str, bytes]:
