@@ -4,10 +4,12 @@ import hashlib
 import json
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import Any
+
+from .check.marking.solution import Catalogue, Solution
 
 PRACTICE_FILE = "checker/practice.json"
 NAME_CELL = "student"  # the grade id of the cell that holds student_name and student_id
@@ -72,6 +74,7 @@ class Master:
     name: str  # the file's, without .ipynb
     cells: list[Cell]
     metadata: dict[str, Any]
+    catalogue: Catalogue = field(default_factory=dict)  # the course's hints for mistakes that exercises share
 
     def released(self, sources: dict[str, str] | None = None) -> Notebook:
         """The notebook that students get, with `sources` (by key) typed into it."""
@@ -84,6 +87,18 @@ class Master:
 
     def solution(self) -> dict[str, str]:
         return {cell.key: cell.source for cell in self.cells if cell.role is Role.ANSWER}
+
+    @cached_property
+    def solutions(self) -> dict[str, Solution]:
+        """By each test's key. None of them runs until a test needs it."""
+        found, above, working = {}, list[str](), list[str]()
+        for cell in (cell for cell in self.cells if cell.is_run):
+            if cell.role is Role.TEST:
+                found[cell.key] = Solution(above, working, cell.source, cell.points or 0, self.catalogue)
+                above, working = above + working, []
+            else:
+                working.append(cell.source)
+        return found
 
     @cached_property
     def has_plain_tests(self) -> bool:
@@ -105,8 +120,10 @@ class Master:
     def asked_names(self) -> frozenset[str]:
         """What the tests look for, each defined by one answer cell only, so that it tells which."""
         defined = Counter(name for cell in self.cells if cell.role is Role.ANSWER for name in cell.names)
-        tests = " ".join(cell.source for cell in self.cells if cell.role is Role.TEST)
-        return frozenset(name for name in re.findall(r"\w+", tests) if defined[name] == 1)
+        tests = [cell for cell in self.cells if cell.role is Role.TEST]
+        # A `marking` exercise names its answers in quotes. Its other names are the solution's.
+        asked = (re.findall(r"""\(\s*["'](\w+)["']""" if t.uses_marking else r"\w+", t.source) for t in tests)
+        return frozenset(name for names in asked for name in names if defined[name] == 1)
 
 
 @dataclass(frozen=True)
@@ -144,6 +161,14 @@ class Assignment:
     @property
     def points(self) -> float:
         return sum(exercise.points for exercise in self.exercises)
+
+    @property
+    def title(self) -> str:
+        """The heading at the top of its one notebook, or else the folder's name."""
+        master, *others = self.masters
+        prose = next((cell.released["source"] for cell in master.cells if not cell.is_code), "")
+        heading = re.match(r"\s*# +(.+)", prose)
+        return heading[1] if heading and not others else self.name
 
     @property
     def checker_files(self) -> dict[str, bytes]:

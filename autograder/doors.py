@@ -15,9 +15,9 @@ from nbgrader.converters import Autograde, GenerateAssignment, GenerateFeedback,
 from traitlets.config import Config
 
 from . import reports
-from .assignment import Assignment
-from .build.handout import write_release
+from .build.handout import write_handout
 from .build.ready import ready
+from .build.steps import build_assignment
 from .course import Course
 from .errors import CourseError
 from .gradebook import open_gradebook
@@ -43,7 +43,7 @@ def _wrapped(theirs: Callable[[Any], None], ours: Callable[..., None]) -> Callab
             wanted = converter.coursedir.assignment_id
             with course.locked(), open_gradebook(course) as book:
                 for name in fnmatch.filter(course.assignment_names(), wanted) or [wanted]:
-                    ours(converter, course, book, ready(course, book, name))
+                    ours(converter, course, book, name)
 
     return start
 
@@ -58,13 +58,15 @@ def _errors_as_nbgrader_expects(converter: Any) -> Iterator[None]:
         raise NbGraderException(message) from None
 
 
-def _release(converter: Any, course: Course, book: Gradebook, assignment: Assignment) -> None:
-    write_release(course, assignment)
-    converter.log.info("Wrote release/%s.", assignment.name)
+def _release(converter: Any, course: Course, book: Gradebook, name: str) -> None:
+    assignment, notes = build_assignment(course, book, name)
+    write_handout(course, [assignment], keep_others=True)
+    for line in [*notes, f"Wrote release/{name}, solutions/{name} and handout.zip."]:
+        converter.log.info("%s", line)
 
 
-def _grade(converter: Any, course: Course, book: Gradebook, assignment: Assignment) -> None:
-    wanted = converter.coursedir
+def _grade(converter: Any, course: Course, book: Gradebook, name: str) -> None:
+    assignment, wanted = ready(course, book, name), converter.coursedir
     students = fnmatch.filter(course.students_who_submitted(assignment.name), wanted.student_id or "*")
     students = [student for student in students if student not in wanted.student_id_exclude.split(",")]
     if not students:
@@ -78,6 +80,6 @@ def _grade(converter: Any, course: Course, book: Gradebook, assignment: Assignme
         raise CourseError(f"{len(summary.held)} held, with no mark given: see the causes above.")
 
 
-def _feedback(converter: Any, course: Course, book: Gradebook, assignment: Assignment) -> None:
-    reports.publish(course, book, assignment)
-    converter.log.info("Wrote the feedback for %s.", assignment.name)
+def _feedback(converter: Any, course: Course, book: Gradebook, name: str) -> None:
+    reports.publish(course, book, ready(course, book, name))
+    converter.log.info("Wrote the feedback for %s.", name)

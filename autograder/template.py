@@ -1,5 +1,7 @@
-"""The course that comes with the package, for `autograder init` and the demo."""
+"""The course that comes with the package, for `autograder init` and the demo, and the start of a new assignment."""
 
+import json
+import re
 import shutil
 from pathlib import Path
 
@@ -29,3 +31,22 @@ def lay_out_course(folder: Path) -> tuple[int, list[str]]:
         elif not target.is_file() or target.read_bytes() != path.read_bytes():
             kept.append(name.as_posix())
     return written, kept
+
+
+def start_assignment(folder: Path, name: str, title: str) -> Path:
+    """Returns its master. An empty folder becomes a course with this one assignment."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", name):
+        raise CourseError(
+            f"{name!r} cannot name an assignment: use letters, digits, - and _, and --title for the rest."
+        )
+    if taken := [path for path in folder.glob("source/*") if path.name.casefold() == name.casefold()]:
+        raise CourseError(f"{taken[0].as_posix()} is there already: choose another name.")
+    (master := folder / "source" / name / f"{name}.ipynb").parent.mkdir(parents=True)
+    heading = json.dumps(" ".join(title.split()), ensure_ascii=False)[1:-1]
+    text = (PACKAGE / "new_assignment.ipynb").read_text(encoding="utf-8").replace("$title", heading)
+    master.write_text(text, encoding="utf-8")
+    master.with_name("requirements.txt").write_text("# What students must install, one on a line, such as pandas\n")
+    for name in ("nbgrader_config.py", ".gitignore"):
+        if not (folder / name).exists():
+            shutil.copyfile(SHIPPED / name, folder / name)
+    return master

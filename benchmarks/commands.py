@@ -68,7 +68,7 @@ def a_term(name: str, student: str) -> dict[str, list[str]]:
 def check_times(folder: Path, name: str) -> Iterator[float]:
     assignment = read_assignment(Course.open(folder), name)
     master = assignment.masters[0]
-    for wrong in record_practice(assignment).wrong_answers:
+    for wrong in record_practice(assignment, with_mutants=True).wrong_answers:
         sources = master.solution() | wrong.sources
         up_to = [cell.key for cell in master.cells].index(wrong.exercise)
         cells = [sources.get(c.key, c.source) for c in master.cells[:up_to] if c.is_run and c.points is None]

@@ -52,7 +52,7 @@ def timed(folder: Path, *command: object, one_core: bool = False) -> Timing:
 
 def make_class(folder: Path, name: str, size: int, seed: int) -> list[SyntheticStudent]:
     assignment = read_assignment(Course.open(folder), name)
-    return list(synthetic_class(assignment, record_practice(assignment).wrong_answers, size, seed))
+    return list(synthetic_class(assignment, record_practice(assignment, with_mutants=True).wrong_answers, size, seed))
 
 
 def hand_in(folder: Path, name: str, students: list[SyntheticStudent], first: int = 0) -> None:

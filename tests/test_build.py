@@ -53,7 +53,7 @@ def test_the_committed_solutions_are_current_and_executed(built_course, name):
 @pytest.mark.parametrize("name", NAMES)
 def test_each_known_mistake_is_named_in_the_sandbox_too(built_course, name):
     assignment = built_course.assignment(name)
-    (master,), wrong = assignment.masters, record_practice(assignment).wrong_answers
+    (master,), wrong = assignment.masters, record_practice(assignment, with_mutants=True).wrong_answers
     notebooks = [{"work.ipynb": master.as_file(master.solution() | answer.sources)} for answer in wrong]
     submissions = [partial(Submission, str(number), files) for number, files in enumerate(notebooks)]
     for result in grade_all(assignment, submissions, 2, Sandbox([built_course.root])):

@@ -73,7 +73,9 @@ def test_nbgrader_autograde_and_formgrader_s_button_repair_confine_and_hold(cour
 def test_marks_equal_those_of_an_nbgrader_that_has_nothing_of_ours(course, tmp_path, name):
     assignment = course.assignment(name)
     for number, student in enumerate(
-        synthetic_class(assignment, record_practice(assignment).wrong_answers, 3, seed=SEED_WITH_MISTAKES)
+        synthetic_class(
+            assignment, record_practice(assignment, with_mutants=True).wrong_answers, 3, seed=SEED_WITH_MISTAKES
+        )
     ):
         course.hand_in(f"s{number}", student.as_file(), name)
     course.hand_in("blank", course.blank(name), name)

@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
+from autograder.check.values import Opaque, decode, encode
 from autograder.sandbox import wire
 from autograder.sandbox.session import GARBLED
 
@@ -41,7 +42,7 @@ FORGED = st.recursive(
 
 
 def crossed(value):
-    return wire.decode(wire.receive(io.BytesIO(wire.framed(wire.encode(value)))))
+    return decode(wire.receive(io.BytesIO(wire.framed(encode(value)))))
 
 
 @given(DATA)
@@ -81,13 +82,13 @@ def is_plain(value):
         value = [value.tolist()]
     if isinstance(value, list | tuple | set):
         return all(map(is_plain, value))
-    return isinstance(value, None | int | float | str | bytes | range | Fraction | Decimal | np.generic | wire.Opaque)
+    return isinstance(value, None | int | float | str | bytes | range | Fraction | Decimal | np.generic | Opaque)
 
 
 @given(FORGED)
 def test_forged_data_is_refused_or_is_plain(data):
     try:
-        value = wire.decode(json.loads(json.dumps(data)))
+        value = decode(json.loads(json.dumps(data)))
     except GARBLED:
         return
     assert is_plain(value)
@@ -95,7 +96,7 @@ def test_forged_data_is_refused_or_is_plain(data):
 
 def test_pointers_pickles_and_oversized_messages_are_refused():
     with pytest.raises(ValueError):
-        wire.decode({"array": ["O", [1], "AAAAAAAAAAA="]})
+        decode({"array": ["O", [1], "AAAAAAAAAAA="]})
     with pytest.raises(GARBLED):
         wire.receive(io.BytesIO(len(data := pickle.dumps(1)).to_bytes(4) + data))
     with pytest.raises(EOFError):
@@ -109,7 +110,7 @@ def test_pointers_pickles_and_oversized_messages_are_refused():
 )
 def test_a_small_message_cannot_stand_for_a_huge_value(forged):
     with pytest.raises(GARBLED):
-        wire.decode(forged)
+        decode(forged)
 
 
 def test_a_message_of_too_many_items_is_refused_before_it_is_read():

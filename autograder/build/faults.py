@@ -28,5 +28,15 @@ class FaultyMaster(CourseError):
         super().__init__("\n".join(fault.sentence(assignment) for fault in in_order))
 
 
+class FaultyExercise(Exception):
+    """Says what is wrong with the exercise that is being recorded."""
+
+    @classmethod
+    def without_hint(cls, label: str, hint: str) -> "FaultyExercise":
+        if hint:
+            return cls(f"the hint for {label!r} has a name between {{{{ and }}}} that the solution does not have")
+        return cls(f"the mistake {label!r} has no hint: give it one, here or in source/misconceptions.toml")
+
+
 def cell_name(grade_id: str, source: str) -> str:
     return grade_id or f"`{' '.join(source.split())[:40]}`"

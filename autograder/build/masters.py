@@ -22,7 +22,9 @@ from ..errors import CourseError
 from ..grading.version import marking_version
 from ..python_source import defined, parse, syntax_error
 from .autotests import AutotestFault, fill_in_autotests
+from .catalogue import read_catalogue
 from .faults import Fault, FaultyMaster, cell_name
+from .prompts import fill_in_numbers
 from .release import released_cells
 
 LONGEST_SECONDS = 600  # for a cell, where nbgrader is told to wait for ever
@@ -63,7 +65,7 @@ def _fingerprint(masters: list[Master], files: dict[str, bytes], seconds: float)
         cells = [
             [c.role.value, c.key, c.points, c.source, c.released["source"], c.is_code, c.tags] for c in master.cells
         ]
-        digest.update(json.dumps([master.name, cells]).encode())
+        digest.update(json.dumps([master.name, cells, master.catalogue]).encode())
     for path, content in files.items():
         digest.update(path.encode() + hashlib.sha256(content).digest())
     return digest.hexdigest()
@@ -91,6 +93,7 @@ def _read_master(course: Course, path: Path, files: dict[str, bytes], faults: li
         fill_in_autotests(course, path, notebook, files)
     except AutotestFault as error:
         fault(error.cell, error.what)
+    fill_in_numbers(notebook.cells)
 
     cells: dict[str | int, Cell] = {}
     release = released_cells(notebook, course.config)
@@ -104,7 +107,7 @@ def _read_master(course: Course, path: Path, files: dict[str, bytes], faults: li
             fault(number, what)
         cells[cell.key or number] = cell
     metadata = {key: notebook.metadata[key] for key in ("kernelspec", "language_info") if key in notebook.metadata}
-    return Master(path.stem, list(cells.values()), json.loads(json.dumps(metadata)))
+    return Master(path.stem, list(cells.values()), json.loads(json.dumps(metadata)), read_catalogue(course))
 
 
 def _read_notebook(path: Path) -> Any:

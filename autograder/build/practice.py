@@ -12,6 +12,7 @@ from ..files import mirror
 from ..processes import start_python
 from .faults import Fault
 
+CHECKER = Path(__file__).parents[1] / "check"
 OUTCOME_FILE = "outcome.pickle"
 PATIENCE = 120  # seconds
 
@@ -20,7 +21,7 @@ PATIENCE = 120  # seconds
 class WrongAnswer:
     exercise: str  # the test cell's key
     label: str
-    sources: dict[str, str]  # the answer cell that makes this mistake, by its key
+    sources: dict[str, str]  # the answer cells that make this mistake, by their keys
 
 
 @dataclass
@@ -36,17 +37,19 @@ def uses_checker(assignment: Assignment) -> bool:
     return "checker.py" not in assignment.files and any("from checker import" in cell.source for cell in cells)
 
 
-def record_practice(assignment: Assignment) -> Practice:
-    """Also proves that each known mistake loses points and is diagnosed as itself."""
-    checker = {f"checker/{path.name}": path.read_bytes() for path in (Path(__file__).parents[1] / "check").glob("*.py")}
+def record_practice(assignment: Assignment, with_mutants: bool = False) -> Practice:
+    """Also proves that each known mistake loses points and is diagnosed as itself.
+
+    A function's mistakes are no student's code, so its wrong answers are mutants of the solution, if asked for."""
+    checker = {f"checker/{path.relative_to(CHECKER).as_posix()}": path.read_bytes() for path in CHECKER.rglob("*.py")}
     with tempfile.TemporaryDirectory() as folder:
         mirror(Path(folder), assignment.files | checker | {PRACTICE_FILE: b"{}"})
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         process = start_python(
-            f"{__package__}.mistakes", [], {**os.environ, "MPLBACKEND": "Agg"}, cwd=folder, **streams
+            f"{__package__}.recorder", [], {**os.environ, "MPLBACKEND": "Agg"}, cwd=folder, **streams
         )
         try:
-            process.communicate(pickle.dumps(assignment), PATIENCE)
+            process.communicate(pickle.dumps((assignment, with_mutants)), PATIENCE)
             wrong_answers, faults = pickle.loads(Path(folder, OUTCOME_FILE).read_bytes())
         except (subprocess.TimeoutExpired, FileNotFoundError):
             wrong_answers, faults = [], [Fault("", 0, "", "a solution or a mistake never ends, or crashes Python")]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..assignment import Assignment, Cell, Exercise, Master
+from ..assignment import Assignment, Cell, Exercise
 from ..course import Course
 from ..errors import CourseError, NoSandbox
 from ..grading.pool import grade_all
@@ -83,9 +83,7 @@ def _with_tests_shown(assignment: Assignment) -> Assignment:
         cells[id(cell)] = (
             replace(cell, released=cell.released | {"source": cell.source}) if cell.is_plain_test else cell
         )
-    masters = [
-        Master(each.name, [cells[id(cell)] for cell in each.cells], each.metadata) for each in assignment.masters
-    ]
+    masters = [replace(each, cells=[cells[id(cell)] for cell in each.cells]) for each in assignment.masters]
     exercises = [replace(each, cell=cells[id(each.cell)]) for each in assignment.exercises]
     return replace(assignment, masters=masters, exercises=exercises)
 

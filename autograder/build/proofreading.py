@@ -6,8 +6,12 @@ from collections.abc import Iterator
 import nbformat
 
 from ..assignment import Assignment, Exercise
+from ..check.hints import SECTION
+from ..check.marking.placeholders import PLACEHOLDER
+from ..check.marking.solution import Catalogue
 from ..course import Course
 from ..errors import CourseError
+from .catalogue import CATALOGUE_FILE
 from .faults import Fault
 from .practice import uses_checker
 
@@ -16,7 +20,16 @@ def proofread(course: Course, assignment: Assignment) -> list[Fault]:
     if not uses_checker(assignment):
         return []
     sections, masters = set(_sections(course)), {master.name: master for master in assignment.masters}
-    faults = [Fault.at(masters[e.notebook], e.cell, slip) for e in assignment.exercises for slip in _slips(e, sections)]
+    faults = []
+    for exercise in assignment.exercises:
+        master = masters[exercise.notebook]
+        faults += [Fault.at(master, exercise.cell, slip) for slip in _slips(exercise, sections, master.catalogue)]
+    for master in assignment.masters:
+        for cell in (cell for cell in master.cells if not cell.is_code):
+            for found in PLACEHOLDER.finditer(re.sub(r"\$.*?\$|`.*?`", "", cell.source, flags=re.DOTALL)):
+                faults.append(
+                    Fault.at(master, cell, f"{found[0]} needs a line such as `{found[1]} = 5` in the solution")
+                )
     first = assignment.masters[0]
     for stated in re.findall(r"There are ([\d.]+) points", first.cells[0].source):
         if float(stated) != assignment.points:
@@ -25,7 +38,20 @@ def proofread(course: Course, assignment: Assignment) -> list[Fault]:
     return faults
 
 
-def _slips(exercise: Exercise, sections: set[str]) -> Iterator[str]:
+def sections_named(assignment: Assignment) -> list[str]:
+    """Those of the chapters to which its hints send students."""
+    catalogue = assignment.masters[0].catalogue
+    return [section for exercise in assignment.exercises for section in _reads(exercise, catalogue)]
+
+
+def _reads(exercise: Exercise, catalogue: Catalogue) -> list[str]:
+    test = exercise.cell.source if exercise.cell.uses_marking else ""
+    reads = [section for _, section in re.findall(r"""\bread=(["'])(.+?)\1""", test)]
+    reads += [entry.get("read", "") for label, entry in catalogue.items() if f'"{label}"' in test]
+    return [read for read in reads if SECTION.fullmatch(read)]
+
+
+def _slips(exercise: Exercise, sections: set[str], catalogue: Catalogue) -> Iterator[str]:
     test = exercise.cell.source
     if not (marked := re.search(r"""marking\.(?:Function|Question)\(\s*["'](\w+)""", test)):
         return
@@ -35,9 +61,10 @@ def _slips(exercise: Exercise, sections: set[str]) -> Iterator[str]:
     for stated in re.findall(r"^#.*\(([\d.]+) points?\)", "\n".join(c.source for c in exercise.prompt), re.MULTILINE):
         if float(stated) != exercise.points:
             yield f"its heading says {stated} points, but it is worth {exercise.points:g}"
-    for _, section in re.findall(r"""\bread=(["'])(.+?)\1""", test):
+    for section in _reads(exercise, catalogue):
         if sections and section not in sections:
-            yield f"read={section!r} is not a chapter's file name, a # and one of its headings"
+            where = "" if section in test else f" in {CATALOGUE_FILE}"
+            yield f"read={section!r}{where} is not a chapter's file name, a # and one of its headings"
 
 
 def _sections(course: Course) -> Iterator[str]:
@@ -47,4 +74,5 @@ def _sections(course: Course) -> Iterator[str]:
         except (ValueError, AttributeError, nbformat.ValidationError):
             raise CourseError(f"notebooks/{path.name} is not a whole notebook.") from None
         prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+        yield path.stem
         yield from (f"{path.stem}#{heading}" for heading in re.findall(r"^#+ +(.+?) *$", prose, re.MULTILINE))

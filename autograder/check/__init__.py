@@ -1,18 +1,19 @@
 """The checker. Students get a copy of this folder as `checker`, so it holds no answers and no imports
 from the rest of the package. Beside the copy stands practice.json, which `autograder build` records."""
 
-import json
 import os
 import sys
-from functools import cache
 from itertools import takewhile
-from pathlib import Path
+from types import FunctionType
 from typing import Any
 
-from .diagnosis import diagnose, mend_first, names_used
+from . import practice
+from .diagnosis import Diagnosis, try_function
+from .diagnosis.general import BUILDS_ON, general_hint
+from .diagnosis.trial import Trial
 from .forms import check_form
 from .hints import Hint, show
-from .outcomes import from_json
+from .outcomes import names_in
 
 
 def check(name: str) -> None:
@@ -26,21 +27,25 @@ def check(name: str) -> None:
         raise AssertionError(hint.text)  # nbgrader's Validate button only sees errors
 
 
-def examine(name: str, namespace: dict[str, Any]) -> Hint:
-    exercise = _practice().get(name)
-    if exercise is None:
-        return Hint("", f"There is no exercise called {name!r}. Try one of: {', '.join(_practice())}.")
-    if "answers" in exercise:
-        return check_form(exercise["answers"], namespace)
-    hint = diagnose(name, exercise, namespace)
-    if not hint.passed:
-        used = names_used(namespace.get(name))
-        for earlier in takewhile(lambda other: other != name, _practice()):
-            if earlier in used and not examine(earlier, namespace).passed:
-                return mend_first(name, earlier)
-    return hint
+def examine(name: str, namespace: dict[str, Any], blame_earlier: bool = True) -> Hint:
+    exercises = practice.recorded()
+    if name not in exercises:
+        return Hint("", f"There is no exercise called {name!r}. Try one of: {', '.join(exercises)}.")
+    if "answers" in exercises[name]:
+        return check_form(exercises[name]["answers"], namespace)
+    if isinstance(trial := _try(name, namespace), Hint):
+        return trial
+    if blame_earlier and not _is_right(trial) and isinstance(trial.function, FunctionType):
+        for earlier in takewhile(lambda other: other != name, exercises):
+            is_used = earlier in names_in(trial.function.__code__) and "answers" not in exercises[earlier]
+            if is_used and not _is_right(_try(earlier, namespace)):
+                return general_hint(BUILDS_ON, name, earlier=earlier)
+    return Diagnosis(trial, exercises).hint()
 
 
-@cache
-def _practice() -> dict[str, Any]:
-    return json.loads(Path(__file__).with_name("practice.json").read_bytes(), object_hook=from_json)
+def _try(name: str, namespace: dict[str, Any]) -> Trial | Hint:
+    return try_function(name, practice.Practice.from_json(practice.recorded()[name]), namespace)
+
+
+def _is_right(trial: Trial | Hint) -> bool:
+    return isinstance(trial, Trial) and trial.is_whole and not trial.wrong

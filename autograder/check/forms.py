@@ -6,6 +6,7 @@ from typing import Any
 
 from .hints import NOT_ATTEMPTED, Hint
 from .outcomes import as_outcome, is_number, same
+from .showing import shown
 
 NUMBER = re.compile(r"([-+]?(?:\d+[.,]?\d*|\.\d+))(?: ?/ ?([1-9]\d*))? ?(%|per ?cent|°? ?c|°|degrees?(?: c)?)?")
 LETTER = re.compile(r"(?:option )?[(\[]?([a-z])[)\].:]?")
@@ -57,18 +58,24 @@ def _why_unreadable(name: str, value: Any, form: dict[str, Any]) -> str:
     if callable(value):
         return f"`{name}` holds a function, not its result. To call a function, put its inputs in brackets after it."
     items = as_outcome(value)
+    if isinstance(value, complex):
+        return (
+            f"`{name}` is a complex number, which Python gives for the root of a negative number. What is under "
+            "your root? A power comes before a minus sign: `-3**2` is -9, and `(-3)**2` is 9."
+        )
     if form["kind"] in ("number", "share") and isinstance(items, list) and len(items) > 1:
-        has_decimal_comma = isinstance(value, tuple) and [type(item) for item in items] == [int, int]  # 2,33
-        if not has_decimal_comma:
-            return f"`{name}` holds {len(items)} values, but should be one number. Which of them do you need?"
-    return f"`{name}` should be {_wanted(form)}."
+        held = f"`{name}` holds {len(items)} values, `{shown(value, most=4)}`, but should be one number."
+        if isinstance(value, tuple) and type(value[-1]) is int:
+            return f"{held} In Python a comma separates two values, so type 1,000 as `1000` and 0,25 as `0.25`."
+        return f"{held} Which of them do you need?"
+    return f"`{name}` holds `{shown(value, most=4)}`, but should be {_wanted(form)}."
 
 
 def _wanted(form: dict[str, Any]) -> str:
     return {
-        "number": "one number, such as `12.5`, with no commas in it",
+        "number": "one number, such as `12.5`",
         "numbers": f"a list of {form.get('count')} numbers in square brackets, with commas between them",
-        "share": "one number from 0 to 1, with a dot for the decimal point, such as `0.25`",
+        "share": "one number from 0 to 1, such as `0.25`",
         "choice": f'one letter in quotes, such as `"A"`, out of {", ".join(form.get("options", ""))}',
     }[form["kind"]]
 
@@ -99,12 +106,26 @@ def check_form(forms: dict[str, dict[str, Any]], namespace: dict[str, Any]) -> H
     if hints := form_hints(forms, typed):
         return hints[0]
     answers = {name: read_answer(typed[name], form) for name, form in forms.items()}
-    readings = {name: f"{name} = {as_read(answer)}" for name, answer in answers.items()}
+    readings = {name: read_back(name, typed[name], form) for name, form in forms.items()}
     for name, form in forms.items():
         if hint := broken_rule(name, answers[name], form):
             return hint._replace(seen=readings[name])
     text = "This check does not say if they are right. Your feedback will, after you hand in."
+    if above_one := [f"`{name}`" for name, form in forms.items() if is_above_one(typed[name], form)]:
+        text += f" A share is never above 1: if you did not mean {', '.join(above_one)} as a percentage, look again."
     return Hint("", text + _reminder(forms, answers), seen="\n".join(readings.values()), passed=True)
+
+
+def is_above_one(value: Any, form: dict[str, Any]) -> bool:
+    """Whether a share was taken for a percentage although it has no % sign."""
+    return form["kind"] == "share" and (read_answer(value, {"kind": "number"}) or 0) > 1
+
+
+def read_back(name: str, value: Any, form: dict[str, Any]) -> str:
+    answer = read_answer(value, form)
+    if is_above_one(value, form):
+        return f"{name} = {as_read(100 * answer)}, read as {as_read(100 * answer)}%, which is {as_read(answer)}"
+    return f"{name} = {as_read(answer)}"
 
 
 def as_read(answer: Any) -> str:

@@ -3,19 +3,21 @@
 An outcome is plain data: a number, None, a string, a list of outcomes, {"raises": "ValueError"}, or
 {"other": "set", ...}. Only outcomes are ever compared, so an object that equals everything earns nothing."""
 
-import contextlib
 import copy
 import io
 import math
 import numbers
-import warnings
+import sys
 from collections.abc import Callable, Sequence
 from datetime import date
 from decimal import Decimal
 from types import CodeType
 from typing import Any, NamedTuple
 
-MOST_ITEMS = 1_000_000
+from .values import MOST_ITEMS
+
+SIMPLE = {int, float, str, bool}
+Case = Sequence[Any]  # the arguments of one call
 
 
 class Labelled(list[Any]):
@@ -36,30 +38,51 @@ class Call(NamedTuple):
     outcome: Any
     printed: str = ""
     error: BaseException | None = None
+    value: Any = None  # as it was given back
+    changed_inputs: bool = False
 
 
-def call(function: Callable[..., Any], arguments: Sequence[Any]) -> Call:
-    printed = io.StringIO()
+def call(function: Callable[..., Any], arguments: Case) -> Call:
+    given, streams, printed = copied(arguments), (sys.stdout, sys.stderr), io.StringIO()
     # nbgrader gives 0 to a test that writes to stderr, even for a warning from right code.
-    with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(io.StringIO()):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return Call(as_outcome(function(*_copied(arguments))), printed.getvalue())
-        except (Exception, SystemExit) as error:
-            kind = next(base for base in type(error).__mro__ if base.__module__ == "builtins")
-            name = "ValueError" if isinstance(error, ValueError) else kind.__name__
-            return Call({"raises": name}, printed.getvalue(), error)
+    sys.stdout, sys.stderr = printed, io.StringIO()
+    try:
+        value = function(*given)
+        return Call(as_outcome(value), printed.getvalue(), None, value, has_changed(arguments, given))
+    except (Exception, SystemExit) as error:
+        return Call({"raises": error_name(error)}, printed.getvalue(), error)
+    finally:
+        sys.stdout, sys.stderr = streams
 
 
-def _copied(value: Any) -> Any:
+def error_name(error: BaseException) -> str:
+    """That of the built-in error which it is a kind of."""
+    if isinstance(error, ValueError):
+        return "ValueError"
+    return next(base.__name__ for base in type(error).__mro__ if base.__module__ == "builtins")
+
+
+def copied(value: Any) -> Any:
     """Most inputs are flat lists of numbers, which deepcopy would go through one by one."""
     if type(value) in (list, tuple):
-        is_flat = {int, float, str, bool}.issuperset(map(type, value))
-        return type(value)(value if is_flat else map(_copied, value))
-    return value if type(value) in (int, float, str) else copy.deepcopy(value)
+        return type(value)(value if SIMPLE.issuperset(map(type, value)) else map(copied, value))
+    return value if type(value) in SIMPLE else copy.deepcopy(value)
+
+
+def has_changed(before: Any, after: Any) -> bool:
+    try:
+        if before == after:
+            return False
+    except ValueError:
+        pass  # arrays and tables do not say
+    return not same(as_outcome(before), as_outcome(after))
 
 
 def as_outcome(value: Any) -> Any:
+    if value is None or type(value) is int or (type(value) is float and not math.isnan(value)):
+        return value
+    if type(value) in (tuple, list):
+        return [as_outcome(item) for item in value]
     kind = type(value).__name__
     if type(value).__module__.startswith(("numpy", "pandas")):
         if math.prod(max(1, length) for length in getattr(value, "shape", ())) > MOST_ITEMS:
@@ -113,11 +136,14 @@ def values_in(outcome: Any) -> list[Any]:
     """The numbers, strings and Nones in an outcome, however they are packed."""
     if isinstance(outcome, dict):
         outcome = outcome.get("values", [])
-    return [v for item in outcome for v in values_in(item)] if isinstance(outcome, list) else [outcome]
+    if not isinstance(outcome, list):
+        return [outcome]
+    return list(outcome) if SIMPLE.issuperset(map(type, outcome)) else [v for item in outcome for v in values_in(item)]
 
 
 def is_number(outcome: Any) -> bool:
-    return issubclass(type(outcome), int | float | numbers.Integral) and abs(outcome) < 1e300
+    kind = type(outcome)
+    return (kind is float or kind is int or issubclass(kind, float | numbers.Integral)) and abs(outcome) < 1e300
 
 
 def raised(outcome: Any) -> str | None:
@@ -126,6 +152,8 @@ def raised(outcome: Any) -> str | None:
 
 def same(got: Any, want: Any, within: float = 1e-9) -> bool:
     """Whether two outcomes agree. The relative tolerance leaves room for NumPy's float32."""
+    if type(got) is type(want) and got == want:
+        return True
     if is_number(got) and is_number(want):
         return math.isclose(got, want, rel_tol=1e-6, abs_tol=within)
     if isinstance(got, list) and isinstance(want, Labelled):
@@ -158,17 +186,3 @@ def in_any_order(got: Any, want: Any, agree: Callable[[Any, Any], bool] = same) 
 def names_in(code: CodeType) -> set[str]:
     """The global names that a function's code may use."""
     return set(code.co_names).union(*(names_in(inner) for inner in code.co_consts if type(inner) is CodeType))
-
-
-def describe(outcome: Any) -> str:
-    if isinstance(outcome, dict):
-        kind = outcome.get("raises") or outcome["other"]
-        return f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind}"
-    if isinstance(outcome, Labelled):
-        pairs = [f"{label}: {describe(value)}" for label, value in zip(outcome.labels[:12], outcome, strict=False)]
-        return f"a Series ({', '.join(pairs)}{', …' * (len(outcome) > 12)})"
-    if isinstance(outcome, list):
-        return f"({', '.join(describe(item) for item in outcome[:12])}{', …' * (len(outcome) > 12)})"
-    if isinstance(outcome, int) and not is_number(outcome):
-        return "a huge number"
-    return repr(round(outcome, 6) if isinstance(outcome, float) else outcome)[:200]

@@ -56,6 +56,10 @@ def _parser() -> argparse.ArgumentParser:
     init = command("init", "lay out a whole course in a new folder", takes_assignment=False)
     init.add_argument("folder", metavar="DIR", type=Path)
 
+    new = command("new", "start an assignment of your own, on any subject", takes_assignment=False)
+    new.add_argument("name", metavar="NAME", help="of its folder in source/, such as fractions")
+    new.add_argument("--title", help="its heading; default: from the name")
+
     build = command("build", "check the masters; write release/, solutions/ and handout.zip", takes_assignment=False)
     build.add_argument("names", metavar="ASSIGNMENT", type=_folder_name, nargs="*", help="default: all of them")
 

@@ -11,9 +11,9 @@ from nbgrader.api import Gradebook
 from .. import reports
 from ..assignment import Assignment
 from ..build.faults import FaultyMaster
-from ..build.handout import write_handout, write_release
+from ..build.handout import write_handout
 from ..build.ready import ready
-from ..build.solutions import write_solutions
+from ..build.steps import build_assignment
 from ..course import Course
 from ..errors import CourseError, NoSandbox
 from ..gradebook import deadlines, open_gradebook
@@ -21,7 +21,7 @@ from ..gradebook.versions import choose_time_limit
 from ..grading.classroom import changed_work, grade_class
 from ..reports.rendering import count
 from ..sandbox.backends import Sandbox
-from ..template import lay_out_course
+from ..template import lay_out_course, start_assignment
 from .printing import score_table, show
 
 HERE = Path()
@@ -33,6 +33,12 @@ def init(folder: Path) -> None:
     show(["Next, go to that folder and run `autograder build`."])
 
 
+def new(name: str, title: str | None) -> None:
+    master = start_assignment(HERE, name, title or name.replace("_", " ").replace("-", " ").capitalize())
+    show([f"Wrote {master}, with a function and a question to copy, and requirements.txt beside it."])
+    show([f"Next, edit it in JupyterLab, and run `autograder build {name}`."])
+
+
 def build(names: list[str]) -> None:
     course = Course.open(HERE)
     if not (names := names or course.assignment_names()):
@@ -40,20 +46,18 @@ def build(names: list[str]) -> None:
     with course.locked(), open_gradebook(course) as book:
         assignments, faults = [], []
         for name in names:
-            notes: list[str] = []
             try:
-                assignments.append(assignment := ready(course, book, name, notes.append))
+                assignment, notes = build_assignment(course, book, name)
             except FaultyMaster as error:
                 faults.append(str(error))
                 continue
-            notes += write_solutions(course, assignment)
-            write_release(course, assignment)
+            assignments.append(assignment)
             size = f"{count(len(assignment.exercises), 'exercise')}, {count(assignment.points, 'point')}"
-            show([f"{name}: {size}.", *dict.fromkeys(notes)])
+            show([f"{name}: {size}.", *notes])
         if faults:
             raise CourseError("\n".join(faults))
-        write_handout(course, assignments)
-    show([f"Give students handout.zip. It holds the chapters and {', '.join(names)}."])
+        has_chapters = write_handout(course, assignments)
+    show([f"Give students handout.zip. It holds {'the chapters and ' * has_chapters}{', '.join(names)}."])
 
 
 def grade(

@@ -27,7 +27,7 @@ def prepare_demo(folder: Path, size: int) -> tuple[str, Path, Path]:
     (folder / SIGN).write_text(WARNING)
     lay_out_course(folder)
     assignment = read_assignment(Course.open(folder), ASSIGNMENT)
-    students = list(synthetic_class(assignment, record_practice(assignment).wrong_answers, size))
+    students = list(synthetic_class(assignment, record_practice(assignment, with_mutants=True).wrong_answers, size))
     handed_in = [(student.name, f"{ASSIGNMENT}.ipynb", student.as_file()) for student in students]
     for index, accident in zip(range(2, size, 4), [_renamed, _cut_short, _cell_copied, _endless_loop], strict=False):
         handed_in[index] = (students[index].name, *accident(students[index]))

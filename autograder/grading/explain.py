@@ -2,13 +2,13 @@
 
 import re
 
+from ..check.diagnosis.general import ENDLESS_LOOP
 from ..check.hints import NOT_ATTEMPTED, Hint
 from ..python_source import defined, parse
 from ..sandbox.session import CellRun
 from ..sandbox.troubles import Stop, Trouble
 from .align import Placed
 from .marked import Marked
-from .rehearsal import ENDLESS_LOOP, checker_hint
 
 
 def awaiting_hint(obstacle: Trouble) -> Hint:
@@ -16,12 +16,31 @@ def awaiting_hint(obstacle: Trouble) -> Hint:
     return Hint("", text, seen="\n".join(filter(None, [obstacle.line, obstacle.error])))
 
 
+def notes(marked: Marked) -> list[Hint]:
+    """What a student should know although it cost them nothing."""
+    mark, said = marked.mark, marked.rehearsal.hints.get(marked.exercise.key)
+    found = [said] if said and said.passed else []
+    if (mark.carried or marked.was_reworked) and marked.declared:
+        found.append(Hint(*marked.declared.explain_carried(mark.carried, bool(mark.mended))))
+    return found
+
+
 def hints(marked: Marked) -> list[Hint]:
+    """Whatever went wrong, one of them names a section to read."""
+    first, *others = found = _hints(marked)
+    return found if any(h.read for h in found) else [first._replace(read=getattr(marked.declared, "read", "")), *others]
+
+
+def _hints(marked: Marked) -> list[Hint]:
     runs, from_master = marked.rehearsal.runs, marked.missed[0]
     if marked.is_blank:
-        return [Hint(NOT_ATTEMPTED, "No answer was given.", next((hint.read for hint in from_master), ""))]
+        return [Hint(NOT_ATTEMPTED, "No answer was given.")]
     causes = [_error_hint(runs[placed].error) for placed in marked.answers if placed in runs and runs[placed].error]
-    said, stop = checker_hint(runs[marked.test]), marked.trouble(Stop)
+    said, stop = marked.rehearsal.hints.get(marked.exercise.key), marked.trouble(Stop)
+    if marked.was_reworked and not any(hint.label == NOT_ATTEMPTED for hint in from_master):
+        causes = []  # with right functions, the working gives every answer
+    if said and (said.passed or marked.was_reworked):
+        said = None
     if stop and not (said and said.label == ENDLESS_LOOP):
         label = ENDLESS_LOOP if stop.kind is Stop.TOO_LONG else "code had to be stopped"
         causes.append(Hint(label, f"Your code {stop.kind}, so it was stopped.", seen=stop.line))

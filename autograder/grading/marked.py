@@ -3,6 +3,7 @@
 import contextlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from ..assignment import Exercise, Master
 from ..check.hints import Hint
@@ -38,14 +39,27 @@ class Marked:
         return next(placed for placed in self.rehearsal.runs if placed.master is self.exercise.cell)
 
     @cached_property
+    def names(self) -> Names:
+        return Names(self.master, self.rehearsal.answers.get(self.exercise.key, {}))
+
+    @cached_property
+    def declared(self) -> Any:
+        """Its `marking.Function` or `marking.Question`, if it has one."""
+        with contextlib.suppress(Exception):  # a hint that cannot be worked out costs no mark
+            return declared_in(self.exercise.cell, self.names) if self.exercise.cell.uses_marking else None
+
+    @property
+    def was_reworked(self) -> bool:
+        """Whether it is a question that was marked on its working, run again with mended functions."""
+        return bool(self.mark.mended) and hasattr(self.declared, "answers")
+
+    @cached_property
     def missed(self) -> tuple[list[Hint], list[str]]:
         """For the missed parts of a `marking` exercise, its own hints, and the student's names that they read."""
         if self.mark.missed:
-            names = Names(self.master, self.rehearsal.answers.get(self.exercise.key, {}))
-            with contextlib.suppress(Exception):  # a hint that cannot be worked out costs no mark
-                declared = declared_in(self.exercise.cell, names)
-                hints = [Hint(*hint) for hint in declared.explain(self.mark.missed, names)]
-                return hints, declared.names_behind(self.mark.missed)
+            with contextlib.suppress(Exception):
+                hints = [Hint(*hint) for hint in self.declared.explain(self.mark.missed, self.names)]
+                return hints, self.declared.names_behind(self.mark.missed)
         return [], []
 
     def trouble(self, kind: type[Stop | Obstacle]) -> Trouble | None:

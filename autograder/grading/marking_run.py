@@ -8,11 +8,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..assignment import Cell, Master
+from ..check.diagnosis.general import ENDLESS_LOOP
 from ..python_source import defined, parse
 from ..sandbox.session import HURRIED, Code, Session, Stopped
 from ..sandbox.troubles import Obstacle, Stop
 from .outside import StudentsNames, run_outside
-from .rehearsal import ENDLESS_LOOP, CellsToRun, Rehearsal, checker_hint
+from .rehearsal import CellsToRun, Rehearsal
 
 
 class Mark(NamedTuple):
@@ -26,7 +27,8 @@ class Mark(NamedTuple):
     changed_constant: bool = False
     changed_library: bool = False
     was_forged: bool = False
-    was_reworked: bool = False
+    carried: tuple[int, ...] = ()  # the parts that kept their points because an earlier mistake has been charged
+    mended: tuple[int, ...] = ()  # the earlier functions that were made right for this mark
 
 
 def mark_all(cells: CellsToRun, session: Session, master: Master, rehearsal: Rehearsal) -> dict[str, Mark]:
@@ -41,7 +43,7 @@ def mark_all(cells: CellsToRun, session: Session, master: Master, rehearsal: Reh
         elif cell and cell.uses_marking:
             if defined(parse(code.source)):  # the student's later cells may have come to use it
                 _run(code, session)
-            if (said := checker_hint(rehearsal.runs[placed])) and said.label == ENDLESS_LOOP:
+            if (said := rehearsal.hints.get(cell.key)) and said.label == ENDLESS_LOOP:
                 names.looping.add(said.seen.partition("(")[0])
             marks[cell.key] = _mark_outside(cell, names)
         else:
@@ -87,5 +89,5 @@ def _mark_outside(test: Cell, names: StudentsNames) -> Mark:
         score = 0 if failed_line or names.stop else test.points or 0
     else:
         score = float(value) if float(value) > 0 else 0
-    missed, was_reworked = tuple(map(int, getattr(value, "missed", ()))), bool(getattr(value, "was_reworked", False))
-    return Mark(score, missed, failed_line, names.stop, names.obstacle, was_reworked=was_reworked)
+    missed, carried, mended = (tuple(map(int, getattr(value, each, ()))) for each in ("missed", "carried", "mended"))
+    return Mark(score, missed, failed_line, names.stop, names.obstacle, carried=carried, mended=mended)

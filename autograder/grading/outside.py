@@ -5,6 +5,7 @@ import builtins
 import contextlib
 import io
 import signal
+import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -12,11 +13,16 @@ from functools import cache, partial
 from types import CodeType
 from typing import Any
 
+from .. import check
 from ..assignment import Cell, Master, Role
+from ..check.marking.inputs import Cases
+from ..check.marking.solution import SOLUTION
+from ..check.outcomes import Call, as_outcome, error_name
+from ..check.values import Opaque, encode
 from ..python_source import FUNCTIONS, IMPORTS, defined, parse, words
 from ..sandbox.session import HURRIED, GaveUp, Session, Stopped
 from ..sandbox.troubles import Obstacle, Stop
-from ..sandbox.wire import Opaque
+from ..sandbox.wire import Returned
 
 TEST_SECONDS = 30  # of the test's own computing
 FILENAME = "<test>"
@@ -30,7 +36,7 @@ class Names(dict[str, Any]):
         self.master, self.values_given = master, values
 
     def begin(self, test: Cell) -> None:
-        self.test = test
+        self.test, self[SOLUTION] = test, self.master.solutions[test.key]
 
     def stopped(self, stop: Stop) -> None:
         """The test's own computing was stopped."""
@@ -90,7 +96,24 @@ class StudentsNames(Names):
     def function_from(self, expression: str) -> Callable[..., Any]:
         return partial(self._call, expression)
 
+    def call_each(self, name: str, cases: Cases) -> list[Call]:
+        """Once a call has had to be stopped, the rest count as errors."""
+        calls: list[Call] = []
+        with contextlib.suppress(Stopped):
+            while len(calls) < len(cases):
+                values, raised, printed, changed, _ = self._ask(name, cases.encoded[len(calls) :], {})
+                for number, value in enumerate(values):
+                    outcome = {"raises": error_name(raised[number]())} if number in raised else _outcome_of(value)
+                    calls.append(Call(outcome, printed.get(number, ""), None, None, changed))
+        return (calls + [Call({"raises": "TimeoutError"})] * len(cases))[: len(cases)]
+
     def _call(self, expression: str, /, *arguments: Any, **keywords: Any) -> Any:
+        returned = self._ask(expression, [encode(list(arguments))], keywords)
+        if 0 in returned.raised:
+            raise returned.raised[0]
+        return returned.values[0]
+
+    def _ask(self, expression: str, inputs: list[Any], keywords: dict[str, Any]) -> Returned:
         # The checker puts right functions in the place of a student's faulty ones, to charge one bug once.
         replaced = self.master.answer_names & self.keys()
         lent = {name: self[name] for name in sorted(replaced) if callable(self[name]) and self._is_ours(name)}
@@ -98,23 +121,35 @@ class StudentsNames(Names):
             raise self.given_up[key]
         try:
             share_of_limit = HURRIED if expression in self.looping else 1
-            returned = self.session.call(expression, [list(arguments), keywords], lent, share_of_limit)
+            returned = self.session.call(expression, inputs, keywords, lent, share_of_limit)
         except Stopped as stopped:
             self.stop, self.given_up[key] = stopped.stop, stopped
             self.looping.add(expression)
             raise
         if isinstance(returned.trouble, Obstacle):
             self.obstacle = returned.trouble
-        if returned.raised:
-            raise returned.raised
-        return returned.value
+        return returned
 
     def _is_ours(self, name: str) -> bool:
         return getattr(self[name], "func", None) != self._call
 
 
+def _outcome_of(value: Any) -> Any:
+    try:
+        return as_outcome(value)
+    except (ArithmeticError, ValueError) as error:  # a fraction too large for a float
+        return {"raises": error_name(error)}
+
+
 class _TooLong(BaseException):
     pass
+
+
+def import_as_checker() -> None:
+    """Tests import `checker`. Here that is the original, so that their classes are ours."""
+    for name, module in list(sys.modules.items()):
+        if f"{name}.".startswith(f"{check.__name__}."):
+            sys.modules[name.replace(check.__name__, "checker")] = module
 
 
 def run_outside(test: Cell, names: Names) -> tuple[Any, int]:

@@ -32,8 +32,11 @@ def serve(jobs: Any, results: IO[bytes], folder: Path) -> None:
     sys.path.insert(0, str(installed))
     machine = Machine(sandbox.start(scratch))
     skip_slow_imports()
-    from .submission import NotebookGrader, grade_submission  # imported while the fork server warms up
+    from .outside import import_as_checker  # imported while the fork server warms up
+    from .submission import NotebookGrader, grade_submission
 
+    if assignment.checker_files:
+        import_as_checker()
     given = {name: content for name, content in assignment.files.items() if name not in assignment.checker_files}
     files = _write_compiled(folder / "tests", given)
     os.chdir(folder / "tests")  # tests run among their own copy of the assignment's files

@@ -18,7 +18,7 @@ from .marking_run import mark_all
 from .older_handout import difference_in
 from .other_machine import with_definitions_first, with_local_paths
 from .rehearsal import CellsToRun, Rehearsal, rehearse
-from .reworking import rework
+from .reworking import needing_rework, rework
 from .setup import Setups
 from .tampering import Tampering
 
@@ -92,7 +92,7 @@ class NotebookGrader:
             rehearsal = rehearse(cells, session, self.master, self.exercises)
         with contextlib.closing(Session(self.machine, files, self.setups.marking(setup), clock)) as session:
             marks = mark_all(cells, session, self.master, rehearsal)
-        if any(mark.was_reworked and mark.missed for mark in marks.values()):
+        if needing_rework(marks, rehearsal):
             with contextlib.closing(Session(self.machine, files, setup, clock)) as session:
                 rework(cells, session, self.master, marks, rehearsal)
         result.slowest_step = max(result.slowest_step, clock.slowest_step)
@@ -143,6 +143,8 @@ def _record(marked: Marked, result: Result) -> None:
             result.hints[key] = explain.hints(marked)
         if mark.failed_line and not awaits:
             result.failures[key] = f"It failed at `{exercise.cell.source.splitlines()[mark.failed_line - 1].strip()}`"
+    if not awaits and (notes := explain.notes(marked)):
+        result.hints[key] = result.hints.get(key, []) + notes
     result.scores[key] = None if awaits else mark.score
     if awaits:
         result.awaiting[key] = awaits

@@ -6,7 +6,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parent.parent
 # All that a grader process or a worker runs, and nothing else. A test holds this list to what they import.
-SOURCES = """assignment.py errors.py files.py processes.py python_source.py results.py check/*.py sandbox/**/*.py
+SOURCES = """assignment.py errors.py files.py processes.py python_source.py results.py check/**/*.py sandbox/**/*.py
     intake/notebooks.py intake/submission.py grading/*.py""".split()
 AROUND_IT = {"classroom.py", "pool.py", "summary.py", "version.py"}  # in grading/, but they work out no mark
 

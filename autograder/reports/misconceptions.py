@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from ..assignment import Exercise
-from ..check.general import GENERAL
-from ..check.hints import NOT_ATTEMPTED, Hint
+from ..check.diagnosis.general import GENERAL, IDEAS
+from ..check.hints import CARRIED, NOT_ATTEMPTED, Hint
 from ..gradebook.standings import Standing
 
-SLIPS = {*GENERAL, "wrong answer", "answer cannot be read"}
+SLIPS = {*GENERAL, "wrong answer", "answer cannot be read", "cell stops with an error", "unfinished code is used"} - {
+    *IDEAS
+}
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ def shared_mistakes(marked: list[Standing]) -> list[SharedMistake]:
     for standing in marked:
         for mark in standing.marks:
             for hint in mark.hints:
-                if hint.label not in ("", NOT_ATTEMPTED):
+                if hint.label not in ("", NOT_ATTEMPTED, CARRIED):
                     cases[hint.label].append((standing, mark.exercise, hint))
     mistakes = [_gather(label, found) for label, found in cases.items()]
     return sorted(mistakes, key=lambda mistake: (-len(mistake.students), mistake.hint.label))

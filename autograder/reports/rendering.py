@@ -8,8 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from ..assignment import Assignment
-from ..check.hints import section_title
+from ..check.hints import CARRIED, TRACE_HEADINGS, section_title
 from ..dates import show_moment
 from ..gradebook.standings import Mark
 
@@ -41,20 +40,12 @@ def with_code(text: str) -> Markup:
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-def title_of(assignment: Assignment) -> str:
-    """The heading at the top of its one notebook, or else the folder's name."""
-    master, *others = assignment.masters
-    prose = next((cell.released["source"] for cell in master.cells if not cell.is_code), "")
-    heading = re.match(r"\s*# +(.+)", prose)
-    return heading[1] if heading and not others else assignment.name
-
-
 def verdict(mark: Mark) -> str:
     """One word, which is also a class in the style sheet."""
     if mark.score is None:
         return "waiting"
     if mark.score >= mark.exercise.points and (mark.score or not mark.hints):
-        return "right"
+        return "carried" if any(hint.label == CARRIED for hint in mark.hints) else "right"
     if mark.score > 0:
         return "partly"
     return "blank" if mark.is_blank else "wrong"
@@ -84,7 +75,8 @@ def _environment() -> Environment:
         auto_reload=False,
         optimized=False,  # it takes longer than it saves
     )
-    filters = [number, percent, count, clip, with_code, title_of, verdict, section_title, show_moment]
+    filters = [number, percent, count, clip, with_code, verdict, section_title, show_moment]
     filters += [badge, explanation]
     environment.filters.update({function.__name__: function for function in filters})
+    environment.globals.update(CARRIED=CARRIED, TRACE_HEADINGS=TRACE_HEADINGS)
     return environment

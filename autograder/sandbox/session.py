@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from ..check.outcomes import error_name
+from ..check.values import decode, encode
 from ..errors import CourseError, Held, MachineFault
 from . import wire
 from .backends import Backend, Process
@@ -115,8 +117,8 @@ class Session:
         return self._ask(request, wire.Verdict.read, repeat_later=True, interrupt=True, share_of_limit=share_of_limit)
 
     def look_up(self, names: list[str]) -> dict[str, Any]:
-        """The plain data under those of these names that are defined. Any other value is a wire.Opaque."""
-        return self._ask({"do": "look_up", "names": names}, lambda reply: dict(wire.decode(reply["value"])))
+        """The plain data under those of these names that are defined. Any other value is an Opaque."""
+        return self._ask({"do": "look_up", "names": names}, lambda reply: dict(decode(reply["value"])))
 
     def troubles_behind(self, names: list[str]) -> dict[str, Trouble]:
         """What kept each of these names from getting the value that it had on the student's machine, if anything."""
@@ -127,10 +129,18 @@ class Session:
         return self._ask({"do": "troubles_behind", "names": names}, read) if self.had_trouble else {}
 
     def call(
-        self, expression: str, arguments: Any, lent: Mapping[str, Callable[..., Any]], share_of_limit: float = 1
+        self,
+        expression: str,
+        inputs: list[Any],
+        keywords: dict[str, Any],
+        lent: Mapping[str, Callable[..., Any]],
+        share_of_limit: float = 1,
     ) -> wire.Returned:
-        """Meanwhile, the student's code finds the functions in `lent` in place of its own. They run here."""
-        request = {"do": "call", "expression": expression, "arguments": wire.encode(arguments), "lent": list(lent)}
+        """With each of these encoded lists of arguments, or with the first few if they take long.
+
+        Meanwhile, the student's code finds the functions in `lent` in place of its own. They run here."""
+        request = {"do": "call", "expression": expression, "inputs": inputs, "lent": list(lent)}
+        request["keywords"] = encode(keywords)
         return self._ask(request, wire.Returned.read, interrupt=True, share_of_limit=share_of_limit, lent=lent)
 
     def _cell_run(self, reply: Message) -> CellRun:
@@ -176,7 +186,7 @@ class Session:
                 reply = wire.receive(step.process.replies)
             if "call_back" not in reply:
                 break
-            message = _call_back(lent[reply["call_back"]], *wire.decode(reply["arguments"]))
+            message = _call_back(lent[reply["call_back"]], decode(reply["arguments"]), decode(reply["keywords"]))
         if reply["token"] != token or step.was_killed:
             raise EOFError
         if reply.get("full_disk"):
@@ -270,6 +280,6 @@ def _trouble(said: Any) -> Trouble:
 
 def _call_back(function: Callable[..., Any], arguments: list[Any], keywords: dict[str, Any]) -> Message:
     try:
-        return {"value": wire.encode(function(*arguments, **keywords))}
+        return {"value": encode(function(*arguments, **keywords))}
     except Exception as error:
-        return {"raised": wire.error_name(error)}
+        return {"raised": error_name(error)}

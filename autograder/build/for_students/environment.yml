@@ -1,4 +1,4 @@
-name: judging-models
+name: $folder
 channels:
   - conda-forge
   - nodefaults

@@ -17,7 +17,7 @@ from .worker import import_libraries, work
 SMALL_MODULES = ["csv", "gzip", "statistics"]  # or most workers would each import them
 # Slow to import, and safe to import here, outside the sandbox: each with the packages that need it.
 LIBRARIES = {
-    "checker": {"checker"},
+    "checker.marking": {"checker"},
     "numpy.random": {"numpy", "checker"},
     "pytest": {"pytest"},
     "unittest.mock": {"unittest"},

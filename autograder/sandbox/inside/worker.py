@@ -7,15 +7,20 @@ import os
 import signal
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import IO, Any, NoReturn
 
+from ...check.outcomes import error_name, has_changed
+from ...check.values import Opaque, decode, encode
 from .. import wire
 from .cells import Cells
 from .plain_tests import PlainTests
 from .shell import Shell, start_shell
 
+SECONDS_OF_CALLS = 0.05  # after which it replies, so that the time limit is in effect for one call
+PRINTED_BY_A_CALL = 300
 Message = dict[str, Any]
 
 
@@ -61,8 +66,7 @@ class Worker:
             wire.send(self.replies, frame)
 
     def _answer(self, request: Message) -> Message:
-        self.printed.seek(0)
-        self.printed.truncate()
+        self._forget_printed()
         try:
             reply = getattr(self, request.pop("do"))(**request)
         except KeyboardInterrupt:
@@ -105,40 +109,57 @@ class Worker:
         return {"verdict": verdict}
 
     def look_up(self, names: list[str]) -> Message:
-        return {"value": wire.encode({name: _sendable(self.names[name]) for name in names if name in self.names})}
+        return {"value": encode({name: _sendable(self.names[name]) for name in names if name in self.names})}
 
     def troubles_behind(self, names: list[str]) -> Message:
         return {"troubles": [self.cells.doubts.behind([name]) for name in names]}
 
-    def call(self, expression: str, arguments: Any, lent: list[str]) -> Message:
-        positional, keywords = wire.decode(arguments)
+    def call(self, expression: str, inputs: list[Any], keywords: Any, lent: list[str]) -> Message:
         own = {name: self.names[name] for name in lent if name in self.names}
-        self.names.update({name: partial(self._call_back, name) for name in lent})
+        self.names.update({name: partial(self._call_back, name, {}) for name in lent})
         self.obstacles.begin()
-        trouble = self.cells.doubts.behind([expression])
+        reply: Message = {"values": [], "raised": {}, "printed": {}, "changed_inputs": False}
+        code, named = compile(expression, "<call>", "eval"), decode(keywords)
+        trouble, until = self.cells.doubts.behind([expression]), time.monotonic() + SECONDS_OF_CALLS
         try:
-            with self._interruptible():
-                reply = {"value": wire.encode(eval(expression, self.names)(*positional, **keywords))}
-        except MemoryError:
-            raise
-        except BaseException as error:
-            self.obstacles.note(error)
-            reply, trouble = {"raised": wire.error_name(error)}, trouble or self.cells.doubts.behind_error(error)
+            for number, encoded in enumerate(inputs):
+                value, arguments = None, decode(encoded)
+                try:
+                    with self._interruptible():
+                        value = encode(eval(code, self.names)(*arguments, **named))
+                        reply["changed_inputs"] |= has_changed(decode(encoded), arguments)
+                except MemoryError:
+                    raise
+                except BaseException as error:
+                    self.obstacles.note(error)
+                    reply["raised"][number] = error_name(error)
+                    trouble = trouble or self.cells.doubts.behind_error(error)
+                reply["values"].append(value)
+                if self.printed.tell():
+                    reply["printed"][number] = self.printed.getvalue()[-PRINTED_BY_A_CALL:] if value is None else ""
+                    self._forget_printed()
+                if time.monotonic() > until:
+                    break
         finally:
             for name in lent:
                 self.names.pop(name, None)
             self.names.update(own)
         self.cells.end(draw=False)
-        return reply | ({"trouble": trouble.kind} if (trouble := self.obstacles.met or trouble) else {})
+        return reply | {"trouble": trouble.kind if (trouble := self.obstacles.met or trouble) else ""}
 
-    def _call_back(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
-        frame = wire.framed({"call_back": name, "arguments": wire.encode([list(arguments), keywords])})
-        with self._interruptible(False):  # or half a message would be left in a pipe
-            wire.send(self.replies, frame)
-            answer = wire.receive(self.requests)
-        if "raised" in answer:
-            raise wire.error_class(answer["raised"])
-        return wire.decode(answer["value"])
+    def _call_back(self, name: str, answered: dict[bytes, Message], /, *arguments: Any, **keywords: Any) -> Any:
+        frame = wire.framed({"call_back": name, "arguments": encode(list(arguments)), "keywords": encode(keywords)})
+        if frame not in answered:
+            with self._interruptible(False):  # or half a message would be left in a pipe
+                wire.send(self.replies, frame)
+                answered[frame] = wire.receive(self.requests)
+        if "raised" in answered[frame]:
+            raise wire.error_class(answered[frame]["raised"])
+        return decode(answered[frame]["value"])
+
+    def _forget_printed(self) -> None:
+        self.printed.seek(0)
+        self.printed.truncate()
 
     @contextlib.contextmanager
     def _interruptible(self, may_interrupt: bool = True) -> Iterator[None]:
@@ -159,9 +180,9 @@ class Worker:
 
 def _sendable(value: Any) -> Any:
     try:
-        wire.framed(wire.encode(value))
+        wire.framed(encode(value))
     except (OverflowError, RecursionError, TypeError, ValueError):
-        return wire.Opaque()
+        return Opaque()
     return value
 
 

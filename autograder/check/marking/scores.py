@@ -1,7 +1,7 @@
 """What both kinds of exercise are made of."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -16,7 +16,8 @@ class Score(float):
 
     missed: list[int]  # the numbers of the exercise's parts that lost points
     exercise: Any
-    was_reworked = False  # it is that of the working, run again with mended functions
+    carried: Sequence[int] = ()  # those that kept their points only because an earlier mistake has been charged
+    mended: Sequence[int] = ()  # the numbers of the earlier functions that were made right for this mark
 
     def __new__(cls, points: float, missed: list[int], exercise: Any) -> "Score":
         score = super().__new__(cls, points)
@@ -26,18 +27,18 @@ class Score(float):
 
 @dataclass
 class Mistake:
-    """A wrong answer: an `edit` {old text: new text} to the solution cell, or a question's wrong `answer`.
-
-    Without a hint, the label names one of the checker's general diagnoses."""
+    """A wrong answer that is worth naming. Its hint and its section to read may come from the catalogue."""
 
     label: str
     hint: str = ""
     _: KW_ONLY
-    edit: dict[str, str] = field(default_factory=dict)
-    answer: Any = None
+    answer: Any = None  # a small wrong function, or a question's wrong value
+    using: Any = None  # or other values for some of the names in a question's solution
+    edit: dict[str, str] = field(default_factory=dict)  # or {old text: new text} for the solution cell
+    costs: float | None = None  # at most, in a function
     read: str = ""
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def parameters_needed(function: Callable[..., Any]) -> list[str]:
     return [name for name, each in inspect.signature(function).parameters.items() if each.default is each.empty]

@@ -1,9 +1,11 @@
 """What a master's hidden tests are written with: exercises, their tests and their known mistakes."""
 
-from .functions import Function, Test, roughly, roughly_as_share
-from .outcomes import in_any_order, raised, same, values_in
-from .questions import Choice, Number, Numbers, Question, Rule, Share, worked_out
+from ..outcomes import in_any_order, raised, same, values_in
+from .answers import Choice, Number, Numbers, Rule, Share, worked_out
+from .functions import Function
+from .questions import Question
 from .scores import Mistake
+from .tests import Test, roughly, roughly_as_share
 
 __all__ = [
     "Function",

@@ -6,13 +6,19 @@ import re
 from typing import Any
 
 
-def answers_again(namespace: dict[str, Any], functions: list[str], mended: list[str], answers: list[str]) -> Any:
-    """What the cells below the student's last function give now. Their variables are left as they were."""
+def answers_again(
+    namespace: dict[str, Any], functions: list[str], mended: list[str], answers: list[str], is_data_spoilt: bool
+) -> Any:
+    """What the cells below the student's last function give now. Their variables are left as they were.
+
+    Where a function has changed the data that it was given, the cells that made that data are run again too."""
     definition = re.compile(rf"^def +({'|'.join(functions)})\b", re.MULTILINE)
     working: list[str] = []
     for cell in namespace["_ih"]:  # IPython's list of the cells that it has run
-        if ".mark(globals" not in cell:
-            working = [] if definition.search(cell) else [*working, cell]
+        if definition.search(cell):
+            working = working if is_data_spoilt else []
+        elif ".mark(globals" not in cell:
+            working.append(cell)
     if not any(name in cell for name in mended for cell in working):
         return None
     names = dict(namespace)

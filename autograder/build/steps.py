@@ -1,0 +1,18 @@
+"""Building one assignment, for `autograder build` and for formgrader's Generate alike."""
+
+from nbgrader.api import Gradebook
+
+from ..assignment import Assignment
+from ..course import Course
+from .handout import write_release
+from .ready import ready
+from .solutions import write_solutions
+
+
+def build_assignment(course: Course, book: Gradebook, name: str) -> tuple[Assignment, list[str]]:
+    """Also returns notes on what is odd but gives no wrong mark. Raises FaultyMaster."""
+    notes: list[str] = []
+    assignment = ready(course, book, name, notes.append)
+    notes += write_solutions(course, assignment)
+    write_release(course, assignment)
+    return assignment, list(dict.fromkeys(notes))

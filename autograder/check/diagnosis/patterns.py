@@ -1,0 +1,111 @@
+"""What a function's wrong results have in common, over all the practice inputs."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from ..outcomes import is_number, raised, same, values_in
+from ..readings import Reading, Row, count_parts, is_ordinary, readings_of
+from ..showing import described, listed, shown
+from .source import Written
+from .trial import Trial
+
+Pattern = tuple[str, int, dict[str, Any]]  # a label, the input that shows it, and the words that fill its hint
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
+LABELS = {
+    "percentage": "percentage instead of a share",
+    "whole": "decimals lost",
+    "text": "number written as text",
+    "close": "close, but not exact",
+}
+
+
+def in_special_cases(trial: Trial) -> Pattern | None:
+    """Where all that is wrong is about `None` or bad input."""
+    got, right, first = trial.got, trial.practice.right, trial.wrong[0]
+    if all(raised(right[number]) for number in trial.wrong):
+        unnoticed = [n for n in trial.wrong if not Reading(0, 0, "refused").fits(got[n], right[n])]
+        is_noticed = not unnoticed and (trial.calls[first].printed or got[first] is not None)
+        label = "bad input refused in another way" if is_noticed else "bad input not refused"
+        return label, [*unnoticed, first][0], {"error": described(right[first])}
+    if trial.calls[first].error and all(None in values_in(right[n]) and raised(got[n]) for n in trial.wrong):
+        is_about_none = isinstance(trial.calls[first].error, ZeroDivisionError) or "None" in str(
+            trial.calls[first].error
+        )
+        return ("undefined case not handled", first, {}) if is_about_none and right[first] is None else None
+    pairs = [pair for number in trial.wrong for pair in _differences(got[number], right[number])]
+    mine, wanted = pairs[0]
+    if isinstance(mine, str) and mine.casefold() == "none":
+        return "None written as text", first, {}
+    if all(wanted is None and not isinstance(mine, dict | list) for mine, wanted in pairs):
+        return "undefined reported as a value", first, {"value": shown(mine)}
+    if all(mine is None for mine, _ in pairs) and any(None in values_in(each) for each in right):
+        return "a result reported as undefined", first, {"zero": ": 0 is a result too" * (wanted == 0)}
+    return None
+
+
+def in_form(trial: Trial, code: list[Written]) -> Pattern | None:
+    """Where the right values are all there, but not as they were asked for."""
+    right = trial.practice.right
+    wrong = [number for number in trial.wrong if is_ordinary(right[number])]
+    # Special cases are left out, as a first try often has a second slip there.
+    rows: list[Row] = [row for row in zip(trial.got, right, strict=True) if is_ordinary(row[1])]
+    parts = range(count_parts(right) if wrong else 0)
+    readings = [next((each for each in readings_of(part, rows) if each.holds_on(rows)), None) for part in parts]
+    if not (found := [reading for reading in readings if reading]) or None in readings:
+        return None
+    if shape := in_shape(trial, wrong[0]):
+        return shape
+    if any(reading.place != reading.part for reading in found):
+        return "results in another order", wrong[0], {}
+    inexact = [reading for reading in found if reading.form in LABELS]
+    if not inexact:
+        return None
+    form, part = inexact[0].form, inexact[0].part
+    is_all = all(reading.form == form for reading in found)
+    result = "Your result" if len(found) == 1 else "Each value" if is_all else f"Your {ORDINALS[part]} value"
+    number = next((n for n in wrong if not Reading(part, part, "exact").fits(trial.got[n], right[n])), wrong[0])
+    if form in ("close", "whole") and (lines := [each.mention(n) for each in code for n in _losing_digits(each, form)]):
+        return "rounds too early" if form == "close" else LABELS[form], number, {"result": result, "line": lines[0]}
+    return None if form == "whole" else (LABELS[form], number, {"result": result})
+
+
+def in_shape(trial: Trial, number: int) -> Pattern | None:
+    got, right = trial.got[number], trial.practice.right[number]
+    is_fixed = count_parts(trial.practice.right) and not isinstance(right, dict) and right is not None
+    if is_fixed and got is not None and not raised(got) and _shape(got) != _shape(right) != "":
+        is_text = isinstance(got, str) and is_number(right)
+        return None if is_text else ("wrong shape of result", number, {"shape": _shape(right)})
+    return None
+
+
+def right_parts(trial: Trial) -> str:
+    """Which of several values need no more thought."""
+    rows = list(zip(trial.got, trial.practice.right, strict=False))
+    parts = range(count_parts(trial.practice.right))
+    right = [ORDINALS[part] for part in parts if all(Reading(part, part, "exact").fits(*row) for row in rows)]
+    if not 0 < len(right) < len(parts):
+        return ""
+    return f"Your {listed(right)} {'value is' if len(right) == 1 else 'values are'} always right."
+
+
+def _differences(got: Any, want: Any) -> list[tuple[Any, Any]]:
+    if type(got) is type(want) is list and len(got) == len(want):
+        return [pair for pair in zip(got, want, strict=True) if not same(*pair)]
+    return [(got, want)]
+
+
+def _shape(outcome: Any) -> str:
+    if type(outcome) is list and not any(isinstance(item, list | dict) for item in outcome):
+        return f"{len(outcome)} values, with commas between them"
+    return "one number" if is_number(outcome) or isinstance(outcome, float) else ""
+
+
+def _losing_digits(written: Written, form: str) -> Iterator[int]:
+    names = ("round",) if form == "close" else ("round", "int", "floor", "trunc")
+    for node in ast.walk(written.tree):
+        match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in names:
+                yield node.lineno
+            case ast.BinOp(op=ast.FloorDiv()) | ast.AugAssign(op=ast.FloorDiv()) if form == "whole":
+                yield node.lineno
