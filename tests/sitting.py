@@ -6,6 +6,7 @@ import json
 import re
 from functools import cache
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
@@ -33,12 +34,9 @@ def solution(exercise):
     return "\n".join(cells[key].source for key in (f"{exercise}_answer", f"{exercise}_choice") if key in cells)
 
 
-def use_practice_of(course, monkeypatch):
-    recorded = {}
-    for name in NAMES:
-        text = (course.root / f"release/{name}/checker/practice.json").read_bytes()
-        recorded |= json.loads(text, object_hook=from_json)
-    monkeypatch.setattr(practice, "recorded", lambda: recorded)
+@cache
+def recorded_in(root, name):
+    return json.loads((root / f"release/{name}/checker/practice.json").read_bytes(), object_hook=from_json)
 
 
 @cache
@@ -47,7 +45,7 @@ def _compiled(source):
 
 
 class Sitting:
-    """The solved notebook with `answers` in place of the solutions, up to the exercise `last`."""
+    """The solved notebook with `answers` in place of the solutions, up to the cell `last`."""
 
     def __init__(self, name, answers=None, last=None):
         self.name, self.scores, answers = name, {}, answers or {}
@@ -77,8 +75,12 @@ class Sitting:
         self.scores[exercise] = self.names["score"]
         return self.scores[exercise]
 
-    def check(self, exercise):
-        return examine(exercise, self.names)
+    def check(self, exercise, course):
+        with self.checker_of(course):
+            return examine(exercise, self.names)
+
+    def checker_of(self, course):
+        return mock.patch.object(practice, "recorded", lambda: recorded_in(course.root, self.name))
 
     def feedback(self, exercise):
         self.names[SOLUTION] = MASTERS[self.name].solutions[CELLS[self.name][exercise].key]

@@ -5,10 +5,14 @@ import re
 from functools import partial
 
 import pytest
-from teaching import Work
+from teaching import Work, grading
 
+from autograder.build.faults import FaultyMaster
 from autograder.build.practice import record_practice
+from autograder.build.steps import build_assignment
 from autograder.check.hints import MIME_TYPE
+from autograder.errors import CourseError
+from autograder.gradebook import open_gradebook
 from autograder.grading.pool import grade_all
 from autograder.intake.submission import Submission
 from autograder.sandbox.backends import Sandbox
@@ -22,13 +26,21 @@ def snapshot(folder):
     return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in files}
 
 
-def edit_master(course, cell, old, new):
-    path = course.root / "source/classification/classification.ipynb"
+def edit_master(course, name, cell, old, new):
+    path = course.root / f"source/{name}/{name}.ipynb"
     master = Work(json.loads(path.read_bytes()))
     for each in master.cells:
         each["source"] = "".join(each["source"])
     assert old in master.source(cell)
     path.write_bytes(master.typed(cell, master.source(cell).replace(old, new, 1)).as_file())
+
+
+@pytest.fixture(scope="module")
+def with_a_new_one(built_course, tmp_path_factory):
+    course = built_course.copy_to(tmp_path_factory.mktemp("new") / "course")
+    course.run("new", "trains")
+    course.run("build", "trains")
+    return course
 
 
 def test_a_second_build_changes_nothing(course):
@@ -50,6 +62,7 @@ def test_the_committed_solutions_are_current_and_executed(built_course, name):
     assert "HIDDEN" not in str(committed) and "marking" not in str([cell["source"] for cell in checks])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_each_known_mistake_is_named_in_the_sandbox_too(built_course, name):
     assignment = built_course.assignment(name)
@@ -59,56 +72,71 @@ def test_each_known_mistake_is_named_in_the_sandbox_too(built_course, name):
     for result in grade_all(assignment, submissions, 2, Sandbox([built_course.root])):
         answer = wrong[int(result.student)]
         assert answer.label in [hint.label for hint in result.hints[answer.exercise]]
-        assert list(result.hints) == [answer.exercise], f"{answer.label} is charged more than once"
+        short = [each.key for each in assignment.exercises if each.points and result.scores[each.key] != each.points]
+        assert short == [answer.exercise], f"{answer.label} is charged more than once"
+
+
+def mistake(arguments):
+    return "count_above", "mistakes=[", f"mistakes=[marking.Mistake('x', {arguments}),"
 
 
 @pytest.mark.parametrize(
     "cell, old, new, words",
     [
-        (
-            "def confusion_counts",
-            "return TP, TN, FP, FN",
-            "return TP, TN, FN, FP",
-            "(confusion_counts): the solution earns",
-        ),
-        ("def confusion_counts", "return TP", "return TP +/", "the solution stops with SyntaxError"),
-        ("def confusion_counts", "### END SOLUTION", "", "is broken"),
-        ("confusion_counts", "### BEGIN HIDDEN TESTS", "### BEGIN HIDDEN TEST", "would show students"),
-        (
-            "confusion_counts",
-            "mistakes=[",
-            "mistakes=[marking.Mistake('x', 'y', edit={'zip(': 'zip( '}),",
-            "no hidden test catches the mistake 'x'",
-        ),
-        (
-            "confusion_counts",
-            "mistakes=[",
-            "mistakes=[marking.Mistake('x', 'y', edit={'absent': ''}),",
-            "stands 0 times",
-        ),
-        (
-            "confusion_counts",
-            "mistakes=[",
-            "mistakes=[marking.Mistake('x', edit={'return TP': 'return -1'}),",
-            "'x' is taken for",
-        ),
-        ("q1", "right=0.998", "right=0.9", "it gives q1_accuracy = 0.998, which `right=` does not accept"),
-        ("q1", "points=2", "points=4", "add up to 6, so type that in the test cell's Points box"),
-        ("q1", "from checker import marking", "", "(q1): its test cell needs its own imports"),
-        ("q1", 'check("q1")', 'check("q2")', 'should be check("q1")'),
-        ("q1", 'read="01-', 'read="1-', "is not a chapter's file name"),
-        ("q1_prompt", "(4 points)", "(6 points)", "its heading says 6 points, but it is worth 4"),
-        ("intro", "60 points", "62 points", "says 62 points, but the exercises add up to 60"),
-        ("setup", "import numpy", "### BEGIN SOLUTION\n### END SOLUTION\nimport numpy", "cell 3 (setup): it is broken"),
+        ("def count_above", "return count", "return count +/", "the solution stops with SyntaxError"),
+        ("def count_above", "return count", "return count / limit", "stops with ZeroDivisionError for the input"),
+        ("def count_above", "### END SOLUTION", "", "is broken"),
+        ("count_above", "### BEGIN HIDDEN TESTS", "### BEGIN HIDDEN TEST", "would show students"),
+        ("count_above", "inputs=lambda draw: (draw.numbers(), draw.number()),", "", "it needs inputs="),
+        ("count_above", "draw.numbers()", "iter(draw.numbers())", "is not plain data"),
+        ("count_above", "mistakes=[", "right=lambda *_: 1, mistakes=[", "(count_above): the solution earns"),
+        ("count_above", "mistakes=[", "read='1-x#y', mistakes=[", "is not a chapter's file name"),
+        (*mistake("'y', answer=count_above"), "the mistake 'x' is right on every practice input"),
+        (*mistake("'y', answer=lambda numbers: 1"), "the mistake 'x' stops with TypeError"),
+        (*mistake("answer=lambda numbers, limit: len(numbers)"), "the mistake 'x' has no hint"),
+        (*mistake("'y', answer=lambda ns, limit: count_above(ns, limit - 1e-9)"), "is taken for 'x'"),
+        (*mistake("'y', edit={'count = 0': 'count = +0'}"), "no hidden test catches the mistake 'x'"),
+        (*mistake("'y', edit={'absent': ''}"), "stands 0 times"),
+        ("speed", '"speed",', '"speed", right=9,', "it gives speed = 85.7143, which the test does not accept"),
+        ("speed", '"speed",', '"speed", points=4,', "add up to 4, so type that in the test cell's Points box"),
+        ("speed", '"speed",', '"sped",', "the solution gives sped no value"),
+        ("speed", "{{minutes}}", "{{hours}}", "that the solution does not have"),
+        ("speed", "from checker import marking", "", "(speed): its test cell needs its own imports"),
+        ("speed", 'check("train")', 'check("q2")', 'should be check("train")'),
+        ("speed_prompt", "{{points}}", "6", "its heading says 6 points, but it is worth 2"),
+        ("speed_prompt", "{{minutes}}", "{{hours}}", "{{hours}} needs a line such as `hours = 5`"),
+        ("intro", "{{total_points}}", "62", "says 62 points, but the exercises add up to 6"),
+        ("setup", "from", "### BEGIN SOLUTION\n### END SOLUTION\nfrom", "cell 3 (setup): it is broken"),
     ],
 )
-def test_a_faulty_master_is_named_with_its_cell_and_is_not_released(course, cell, old, new, words):
+def test_a_faulty_master_is_named_with_its_cell_and_is_not_released(with_a_new_one, tmp_path, cell, old, new, words):
+    course = with_a_new_one.copy_to(tmp_path / "course")
     before = snapshot(course.root / "release")
-    edit_master(course, cell, old, new)
-    said = course.run("build", "classification", exits=2)
-    assert words in said
-    assert all(line.startswith("source/classification/classification.ipynb, cell ") for line in said.splitlines())
+    edit_master(course, "trains", cell, old, new)
+    with open_gradebook(course.opened) as book, pytest.raises(FaultyMaster) as fault:
+        build_assignment(course.opened, book, "trains")
+    assert words in str(fault.value)
+    assert all(line.startswith("source/trains/trains.ipynb, cell ") for line in str(fault.value).splitlines())
     assert snapshot(course.root / "release") == before
+
+
+def test_a_question_s_prompt_key_and_hints_follow_from_its_numbers(course):
+    edit_master(course, "classification", "q1_answer", "ill, people = 2, 1000", "ill, people = 5, 2000")
+    course.run("build", "classification")
+    assert "that 5 in every 2,000 of them have" in course.blank().source("q1_prompt")
+    with grading(course, "classification") as grade:
+        right, wrong = (
+            grade(course.solved().typed("q1_answer", f"q1_accuracy, q1_why = {n}, 'C'")) for n in (0.9975, 0.95)
+        )
+    assert (right.scores["classification/q1"], wrong.scores["classification/q1"]) == (4, 2)
+    assert "5 mistakes in every 100" in wrong.hints["classification/q1"][0].text
+
+
+@pytest.mark.parametrize("text", ['["x"]\nhint = 3', "[x", '["x"]\nhnt = "?"'])
+def test_a_faulty_catalogue_is_named(course, text):
+    (course.root / "source/misconceptions.toml").write_text(text)
+    with pytest.raises(CourseError, match="source/misconceptions.toml"):
+        course.assignment()
 
 
 @pytest.mark.parametrize("path", ["source/regression/paired.py", "notebooks/my-copy.ipynb"])

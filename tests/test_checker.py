@@ -1,7 +1,6 @@
-"""The checker and the hidden-test classes, on small exercises of their own."""
+"""Questions, listed tests and the comparing of results, on small exercises of their own."""
 
 import json
-import sys
 from datetime import datetime
 
 import numpy as np
@@ -11,99 +10,50 @@ import pytest
 from autograder import check as checker
 from autograder.check import marking
 from autograder.check.forms import check_form
-from autograder.check.general import GENERAL
+from autograder.check.hints import Hint, section_title
 from autograder.check.outcomes import as_outcome, for_json, from_json
 
-PRACTICE = {
-    "shares": {
-        "read": "01-shares#Parts of a whole",
-        "cases": [[1, 2], [5, 2], [3, 8], [0, 0]],
-        "right": [[1 / 3, 2 / 3], [5 / 7, 2 / 7], [3 / 11, 8 / 11], None],
-        "mistakes": [
-            {"label": "odds", "hint": "Of what?", "read": "", "gives": [[0.5, 2], [2.5, 0.4], [3 / 8, 8 / 3], None]}
-        ],
-    },
-    "first_share": {"read": "", "cases": [[1, 2], [5, 2]], "right": [1 / 3, 5 / 7], "mistakes": []},
-    "root": {"read": "", "cases": [[4], [-1]], "right": [2, {"raises": "ValueError"}], "mistakes": []},
-    "question": {"answers": {"part": {"kind": "share"}, "why": {"kind": "choice", "options": ["A", "B"]}}},
-}
-HEAD = "def shares(a, b):\n    "
-RIGHT = HEAD + "return (a / (a + b), b / (a + b)) if a + b else None\n"
-DIAGNOSES = [
-    ("not attempted", HEAD + "raise NotImplementedError()"),
-    ("function not defined", "def Shares(a, b): pass"),
-    ("function replaced by a value", RIGHT + "shares = shares(1, 2)"),
-    ("wrong number of parameters", "def shares(a): pass"),
-    ("endless loop", HEAD + "while True:\n        try: a += 1\n        except Exception: pass"),
-    ("endless loop", HEAD + "while True: pass"),
-    ("prints instead of returning", HEAD + "print(a / (a + b), b / (a + b))"),
-    ("prints instead of returning", HEAD + "if a + b == 0: return 0\n    print(a / (a + b), b / (a + b))"),
-    ("returns nothing", HEAD + "a / (a + b)"),
-    ("remembers earlier calls", "seen = []\n" + HEAD + "seen.append(a)\n    return len(seen), b"),
-    ("ignores its inputs", HEAD + "return 1 / 3, 2 / 3"),
-    ("wrong shape of result", HEAD + "return {'a': a, 'b': b}"),
-    ("results in another order", HEAD + "return b / (a + b), a / (a + b)"),
-    ("percentage instead of a share", HEAD + "return round(100 * a / (a + b)), round(100 * b / (a + b))"),
-    ("rounds too early", HEAD + "return a / (a + b), round(b / (a + b), 4)"),
-    ("built-in name replaced", "sum = 3\n" + HEAD + "return a / sum([a, b]), b / sum([a, b])"),
-    ("missing import", HEAD + "return np.divide([a, b], a + b)"),
-    ("None written as text", RIGHT.replace("None", "'None'")),
-    ("stops with an error", HEAD + "return A, b"),
-    ("stops with an error", HEAD + "raise SystemExit"),
-    ("stops with an error", HEAD + "return shares(a, b)"),
-    ("wrong result", HEAD + "return a - b, a * b"),
-    ("odds", HEAD + "return (a / b, b / a) if a else None"),
-    ("odds", HEAD + "return a / b, b / a"),  # and a second bug, on 0/0
-]
+PRACTICE = {"question": {"answers": {"part": {"kind": "share"}, "why": {"kind": "choice", "options": ["A", "B"]}}}}
 
 
 @pytest.fixture(autouse=True)
 def practice(monkeypatch):
-    monkeypatch.setattr(checker, "_practice", lambda: PRACTICE)
-    monkeypatch.delenv("NBGRADER_EXECUTION", raising=False)
-    monkeypatch.setitem(sys.modules, "IPython", None)
+    monkeypatch.setattr(checker.practice, "recorded", lambda: PRACTICE)
 
 
 def names_of(source):
-    names = {"check": checker.check}
-    exec(source, names)
+    exec(source, names := {})
     return names
 
 
-@pytest.mark.parametrize(("label", "source"), DIAGNOSES)
-def test_each_diagnosis(label, source):
-    hint = checker.examine("shares", names_of(source))
-    assert (hint.label, hint.passed) == (label, False)
-    assert "{" not in hint.text
+@pytest.mark.parametrize(
+    "read, title",
+    [
+        ("02-confusion-matrix#Four buckets", "chapter 2, “Four buckets”"),
+        ("00-start-here#How to work", "the start page, “How to work”"),
+        ("10-more", "chapter 10"),
+        ("your textbook, page 12", "your textbook, page 12"),
+        ("https://example.org/a#b", "https://example.org/a#b"),
+    ],
+)
+def test_what_to_read_is_put_into_words(read, title):
+    assert section_title(read) == title
 
 
-def test_every_general_diagnosis_is_tried():
-    assert set(GENERAL) - {label for label, _ in DIAGNOSES} == {"builds on an earlier mistake", "bad input not refused"}
+def test_a_chapter_is_a_link_only_where_it_is_to_be_found(tmp_path, monkeypatch):
+    (tmp_path / "assignments/a").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "assignments/a")
+    hint = Hint("", "?", "02-x#Four buckets")
+    assert "href" not in hint.html() and "chapter 2" in hint.html()
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "notebooks/02-x.ipynb").touch()
+    assert 'href="../../notebooks/02-x.ipynb#Four-buckets"' in hint.html()
 
 
-def test_a_hint_shows_the_simplest_failing_input_and_not_the_right_result():
-    hint = checker.examine("shares", names_of(HEAD + "return (1 / 3, 2 / 3) if a == 1 else (a, 9)"))
-    assert (hint.seen, hint.read) == ("shares(a=5, b=2)\ngave back (5, 9)", "01-shares#Parts of a whole")
-    assert "0.71" not in hint.plain_text()
-
-
-@pytest.mark.parametrize("earlier", [HEAD + "raise NotImplementedError()\n", HEAD + "return b, a\n"])
-def test_an_inherited_bug_is_traced_to_its_function(earlier):
-    hint = checker.examine("first_share", names_of(earlier + "def first_share(a, b): return shares(a, b)[0]"))
-    assert hint.label == "builds on an earlier mistake"
-    assert "Fix `shares` first" in hint.text
-
-
-def test_a_result_where_an_error_is_due():
-    hint = checker.examine("root", names_of("def root(n): return abs(n) ** 0.5"))
-    assert hint.label == "bad input not refused" and "a ValueError" in hint.text
-
-
-def test_checking_leaves_no_trace(capsys):
-    tracer = sys.gettrace()
-    names_of(RIGHT.replace("return", "print('working'); return") + "check('shares')")
-    assert capsys.readouterr() == ("✓ `shares` is right on all 4 practice inputs.\n", "")
-    assert sys.gettrace() is tracer
+def test_a_share_above_1_is_not_divided_in_silence():
+    hint = checker.examine("question", {"part": 238 / 38, "why": "A"})
+    assert "part = 6.26316, read as 6.26316%" in hint.seen and "never above 1" in hint.text
+    assert "never above 1" not in checker.examine("question", {"part": "6%", "why": "A"}).text
 
 
 def test_a_question_is_read_back_alike_whether_right_or_wrong():
@@ -121,7 +71,9 @@ def test_a_question_is_read_back_alike_whether_right_or_wrong():
         ((1.8, 5.57, 2.36), "holds 3 values"),
         (np.array([0.5, 0.25]), "holds 2 values"),
         (len, "holds a function"),
-        ((0, 25), "a dot for the decimal point"),
+        ((0, 25), "0,25 as `0.25`"),
+        (eval("998 / 1,000"), "type 1,000 as `1000`"),
+        (((1**2 + -(5**2) + 1**2) / 3) ** 0.5, "the root of a negative number"),
     ],
 )
 def test_an_unreadable_answer_is_told_what_it_holds(value, said):
@@ -180,7 +132,16 @@ def test_mending_an_earlier_function_is_undone():
     assert names["double"] is own
 
 
-@pytest.mark.parametrize(("typed", "label"), [(2.3, "close, but not exact enough"), (7, "sum"), (5, "wrong answer")])
+@pytest.mark.parametrize(
+    ("typed", "label"),
+    [
+        (2.3, "close, but not exact enough"),
+        (7, "sum"),
+        (5, "wrong answer"),
+        (2.35, "wrong answer"),
+        (7.004, "wrong answer"),
+    ],
+)
 def test_a_wrong_number_is_named_and_shown(typed, label):
     answer = marking.Number("mean", right=7 / 3, points=1, mistakes=[marking.Mistake("sum", "Of how many?", answer=7)])
     score, hints = marked(marking.Question("q", read="", answers=[answer]), {"mean": typed})

@@ -3,58 +3,26 @@
 Most tests run a master's cells in one namespace, as plain nbgrader does."""
 
 import ast
-import contextlib
-import io
 import json
 import math
 import re
-import sys
 from collections import Counter
-from functools import cache, partial
-from types import SimpleNamespace
+from functools import partial
 
-import nbformat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sitting import CELLS, FUNCTIONS, HOME, MASTERS, NAMES, POINTS, Sitting, lost_points, sit, solution, solved
 from sklearn import metrics
 
-from autograder import check as checker
 from autograder.check import marking
-from autograder.check.general import GENERAL
 from autograder.check.outcomes import call
 from autograder.grading.pool import grade_all
 from autograder.intake.submission import Submission
 from autograder.sandbox.backends import Sandbox
 from autograder.template import SHIPPED
 
-NAMES = ["classification", "regression", "audit"]
 COUNTS = "(TP, TN, FP, FN)"
-
-
-@cache
-def cells_of(name):
-    notebook = nbformat.read(SHIPPED / f"source/{name}/{name}.ipynb", as_version=4)
-    cells = {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells}
-    for key in [key for key in cells if key.endswith("_choice")]:  # here, one answer is one text
-        cells[key.replace("_choice", "_answer")].source += "\n" + cells.pop(key).source
-    return cells
-
-
-def points_of(name):
-    return {key: cell.metadata.nbgrader.points for key, cell in cells_of(name).items() if is_test(cell)}
-
-
-def is_test(cell):
-    return cell.cell_type == "code" and cell.metadata.nbgrader.grade
-
-
-HOME = {exercise: name for name in NAMES for exercise in points_of(name)}
-FUNCTIONS = [each for each, name in HOME.items() if "marking.Function(" in cells_of(name)[each].source]
-
-
-def solution(exercise):
-    return cells_of(HOME[exercise])[f"{exercise}_answer"].source
 
 
 def edited(exercise, old, new):
@@ -64,68 +32,6 @@ def edited(exercise, old, new):
 
 def typed(exercise, **answers):
     return {exercise: solution(exercise) + "".join(f"\n{name} = {value!r}" for name, value in answers.items())}
-
-
-@cache
-def compiled(source):
-    return compile(
-        re.sub(r"^(marking\.(Function|Question)\(.*)\.mark\(globals\(\)\)", r"marked = \1", source, flags=re.M | re.S),
-        "cell",
-        "exec",
-    )
-
-
-class Sitting:
-    """The solved notebook with `answers` in place of the solutions, up to the exercise `last`."""
-
-    def __init__(self, name, answers=None, last=None):
-        self.name, self.names, self.exercises, self.scores = name, {}, {}, {}
-        shell = SimpleNamespace(transform_cell=str)
-        self.names |= {"_ih": [], "get_ipython": lambda: shell}
-        with pytest.MonkeyPatch.context() as patch, contextlib.redirect_stdout(io.StringIO()):
-            patch.chdir(SHIPPED / "source" / name)
-            patch.setitem(sys.modules, "checker", checker)
-            patch.setenv("NBGRADER_EXECUTION", "autograde")
-            for key, cell in cells_of(name).items():
-                if cell.cell_type == "code" and "skip-execution" not in cell.metadata.get("tags", []):
-                    self._run(key, cell, answers or {})
-                if key == last:
-                    break
-
-    def _run(self, key, cell, answers):
-        if is_test(cell):
-            exec(compiled(cell.source), self.names)
-            self.exercises[key] = self.names["marked"]
-            self.scores[key] = self.exercises[key].mark(self.names)
-        elif key.endswith("_answer"):
-            with contextlib.suppress(Exception):  # grading goes on after a cell that fails
-                self.names["_ih"].append(answers.get(key.removesuffix("_answer"), cell.source))
-                exec(self.names["_ih"][-1], self.names)
-        else:
-            exec(cell.source, self.names)
-
-    def lost(self):
-        return lost_points(self.name, self.scores)
-
-
-def lost_points(name, scores):
-    return {key: points_of(name)[key] - score for key, score in scores.items() if score != points_of(name)[key]}
-
-
-def sit(answers):
-    return Sitting(HOME[next(iter(answers))], answers)
-
-
-solved = cache(Sitting)
-
-
-@pytest.fixture
-def examine(built_course, monkeypatch):
-    practice = {}
-    for name in NAMES:
-        practice |= json.loads((built_course.root / f"release/{name}/checker/practice.json").read_bytes())
-    monkeypatch.setattr(checker, "_practice", lambda: practice)
-    return checker.examine
 
 
 # The solutions against scikit-learn
@@ -214,7 +120,7 @@ def test_the_figures_that_the_solutions_quote():
 @pytest.mark.parametrize("exercise", FUNCTIONS)
 def test_the_examples_in_a_prompt_are_true(exercise):
     name = HOME[exercise]
-    prompt = cells_of(name)[f"{exercise}_prompt"].source
+    prompt = CELLS[name][f"{exercise}_prompt"].source
     examples = re.findall(rf"`({exercise}\([\d\[].*?\))`(?: is | \|.*?)`(.*?)`", prompt)
     examples += [
         (f"{exercise}(example_actual, example_predicted)", want) for want in re.findall("result is `(.*?)`", prompt)
@@ -290,26 +196,23 @@ RIGHT = {
 
 
 @pytest.mark.parametrize("style", RIGHT)
-def test_a_right_answer_earns_full_marks_and_passes_the_check(style, examine, capsys):
+def test_a_right_answer_earns_full_marks_and_passes_the_check(style, built_course, capsys):
     sitting = sit(RIGHT[style])
     assert sitting.lost() == {}
-    assert all(examine(exercise, sitting.names).passed for exercise in RIGHT[style])
+    assert all(sitting.check(exercise, built_course).passed for exercise in RIGHT[style])
     assert capsys.readouterr().err == ""
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_hidden_tests_survive_a_student_who_overwrites_names(name):
     """Each test also runs without what earlier tests defined. The answers keep an unspoilt namespace."""
-    spoil = "sum = min = max = list = sms_actual = test_actual = delhi_celsius = np = csv = 0"
-    sitting = Sitting(name, {})
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(SHIPPED / "source" / name)
-        patch.setitem(sys.modules, "checker", checker)
-        for exercise, points in points_of(name).items():
-            names = {key: value for key, value in sitting.names.items() if not key.startswith(("right_", "hidden_"))}
-            exec(spoil + "\ncheck = str\ndel marking", names)
-            exec(compiled(cells_of(name)[exercise].source), names)
-            assert names["marked"].mark(names) == points
+    spoil = "sum = min = max = list = sms_actual = test_actual = delhi_celsius = np = csv = TP = miss_cost = 0"
+    sitting = Sitting(name)
+    own = {key: value for key, value in sitting.names.items() if not key.startswith(("hidden_", "_", "marking"))}
+    for exercise, points in POINTS[name].items():
+        sitting.names = own | {"check": str}
+        exec(spoil, sitting.names)
+        assert sitting.mark(exercise) == points
 
 
 # Wrong answers: what each one costs, over the whole notebook
@@ -347,7 +250,49 @@ WRONG = {
     "0 for 0/0": (edited("precision_of", "return None", "return 0"), {"precision_of": 1}),
     "n - 1": (edited("error_metrics", "/ len(actual)", "/ max(len(actual) - 1, 1)"), {"error_metrics": 2}),
     "no abs": (edited("error_metrics", "abs(error)", "error"), {"error_metrics": 2}),
-    "whole degrees only": (edited("error_metrics", "abs(error)", "int(abs(error))"), {"error_metrics": 2}),
+    "whole degrees only": (edited("error_metrics", "abs(error)", "int(abs(error))"), {"error_metrics": 1}),
+    "a fourth value": (
+        edited("class_scores", "return precision, recall, f1", "return precision, recall, f1, TP"),
+        {"class_scores": 1},
+    ),
+    "// in a mean": (edited("recent_mean", "/ window", "// window"), {"recent_mean": 1}),
+    "a printed result": (
+        edited("recent_mean", "return sum(recent) / window", "print(sum(recent) / window)"),
+        {"recent_mean": 1},
+    ),
+    "six places": (edited("accuracy_of", "(TP + TN) / total", "round((TP + TN) / total, 6)"), {"accuracy_of": 1}),
+    "a cost to three places": (
+        edited(
+            "total_cost",
+            "return misses * miss_cost + alarms * alarm_cost",
+            "return round(misses * miss_cost + alarms * alarm_cost, 3)",
+        ),
+        {"total_cost": 1},
+    ),
+    "labels found by their score": (
+        edited("total_cost", "zip(actual, scores)", "[(actual[scores.index(s)], s) for s in scores]"),
+        {"total_cost": 1},
+    ),
+    "None with only misses": (
+        edited("accuracy_of", "total == 0", "TP == 0 and TN == 0 and FP == 0"),
+        {"accuracy_of": 1},
+    ),
+    "messages of over 100 characters": (edited("sms_paradox", ">= shortest", "> shortest"), {"sms_paradox": 2}),
+    "the first email skipped": (
+        edited("confusion_counts", "zip(actual, predicted)", "zip(actual[1:], predicted[1:])"),
+        {"confusion_counts": 3},
+    ),
+    "no tie": (
+        {
+            "majority_baseline": "def majority_baseline(y):\n"
+            "    if 2 * sum(y) != len(y): return max(y.count(0), y.count(1)) / len(y)"
+        },
+        {"majority_baseline": 1.5},
+    ),
+    "the first candidate": (
+        {"cheapest_threshold": "def cheapest_threshold(a, s, c, *prices): return c[0]"},
+        {"cheapest_threshold": 8},
+    ),
     "no checks at all": (
         {"checked_error_metrics": "checked_error_metrics = error_metrics"},
         {"checked_error_metrics": 5},
@@ -368,7 +313,7 @@ CARRIED = {
     ),
     "a second bug is still charged": (
         ORDER | edited("class_scores", "positive == 0", "False"),
-        {"confusion_counts": 1, "class_scores": 3},
+        {"confusion_counts": 1, "class_scores": 2},
     ),
     "a blank that a later function calls": ({"f1_of": BLANK.format("f1_of")}, {"f1_of": 5}),
     "a constant is not carried": (
@@ -381,7 +326,7 @@ CARRIED = {
     ),
     "a second bug, in the working": (
         {"confusion_counts": "def confusion_counts(actual, predicted): pass"}
-        | edited("sms_paradox", ">= 100", "< 100"),
+        | edited("sms_paradox", ">= shortest", "< shortest"),
         {"confusion_counts": 6, "sms_paradox": 2},
     ),
     "a missing root": (NO_ROOT | typed("q4", q4_rmse=9), {"error_metrics": 2}),
@@ -403,6 +348,14 @@ CARRIED = {
             + "\nchosen_threshold = 0.6\nvalidation_cost = total_cost(validation_actual, validation_scores, 0.6, 1, 3)"
         },
         {"tuning": 2},
+    ),
+    "a cost of 0, followed through": (
+        typed("comparison", never_cost=0) | typed("recommendation", recommended_filter="A"),
+        {"comparison": 1},
+    ),
+    "lists that are emptied": (
+        {"confusion_counts": RIGHT["a while loop that prints and empties its lists"]["confusion_counts"]},
+        {},
     ),
     "a wrong count, followed through": (
         typed("base_rate", rare_caught=100, rare_precision=100 / 299),
@@ -435,88 +388,6 @@ def test_the_grader_gives_the_same_marks_across_its_two_processes(name, built_co
     assert found == {case: lost for case, (_, lost) in cases.items()}
 
 
-TWO_BUGS = {
-    "no square root": {"error_metrics": NO_ROOT["error_metrics"].replace("abs(error)", "int(abs(error))")},
-    "precision and recall mixed up": {"precision_of": f"def precision_of{COUNTS}: return TP / (TP + FN)"},
-    "plain mean instead of harmonic mean": {
-        "f1_of": f"def f1_of{COUNTS}: return (TP / (TP + FP) + TP / (TP + FN)) / 2"
-    },
-}
-
-
-@pytest.mark.parametrize("label", TWO_BUGS)
-def test_the_first_of_two_bugs_is_named(label, examine):
-    (exercise,) = TWO_BUGS[label]
-    assert examine(exercise, sit(TWO_BUGS[label]).names).label == label
-
-
-@pytest.mark.parametrize("error", ["truth - forecast", "forecast - truth"])
-@pytest.mark.parametrize(
-    ("size", "root", "label"),
-    [
-        ("error", "mse**0.5", "errors cancel: signs kept"),
-        ("error", "mse", "errors cancel: signs kept"),
-        ("abs(error)", "mse", "no square root"),
-    ],
-)
-def test_a_hint_does_not_depend_on_the_way_round_of_subtracting(error, size, root, label, examine):
-    source = solution("error_metrics").replace("truth - forecast", error)
-    names = {}
-    exec(source.replace("abs(error)", size).replace("mse**0.5", root), names)
-    assert examine("error_metrics", names).label == label
-
-
-def function(name, *lines):
-    return {name: "\n    ".join([solution(name).partition("\n")[0], *lines])}
-
-
-def f1_from_scores(*guard):
-    return function("f1_of", f"p, r = precision_of{COUNTS}, recall_of{COUNTS}", *guard, "return 2 * p * r / (p + r)")
-
-
-AND = function(
-    "checked_error_metrics",
-    "if len(actual) != len(predicted) and len(actual) == 0: raise ValueError",
-    "return error_metrics(actual, predicted)",
-)
-SAID = {
-    "and for or": (AND, "condition true"),
-    "and for or, over another error_metrics": (
-        AND | edited("error_metrics", "/ len(actual)", "/ len([*zip(actual, predicted)])"),
-        "condition above that line true",
-    ),
-    "sqrt not imported": (edited("error_metrics", "mse**0.5", "sqrt(mse)"), "`from math import sqrt`"),
-    "math not imported": (edited("error_metrics", "mse**0.5", "math.sqrt(mse)"), "`import math`"),
-    "F1 with no guard": (f1_from_scores(), "first special case"),
-    "F1 guarded against None": (f1_from_scores("if p is None or r is None: return None"), "first special case"),
-    "F1 guarded against 0": (f1_from_scores("if p == r == 0: return 0"), "first special case"),
-    "F1 guarded against both": (
-        f1_from_scores("if p is None or r is None: return None", "if p + r == 0: return 0"),
-        "first special case",
-    ),
-    "None in quotes": (edited("f1_of", "return None", "return 'None'"), "remove the quotes"),
-    "0 taken for None": (
-        function("error_rate_of", f"acc = accuracy_of{COUNTS}", "return 1 - acc if acc else None"),
-        "0 is a score too",
-    ),
-    "no recall taken for None": (edited("recall_of", "spam == 0", "TP == 0"), "caught none of it"),
-    "the label, 1 in a tie": (function("majority_baseline", "return max(actual, key=actual.count)"), "common label"),
-    "the label, 0 in a tie": (function("majority_baseline", "return max([0, 1], key=actual.count)"), "common label"),
-    "3 built in": (edited("total_cost", "alarms * alarm_cost", "alarms * 3"), "always charge 3"),
-    "a negative MAE": (typed("q4", q4_mae=-1), "cannot be negative"),
-    "no candidate": (typed("tuning", chosen_threshold=0.6), "one of [0.1, 0.3, 0.5, 0.7, 0.9]"),
-    "an MAE with one place": (typed("q4", q4_mae=2.3), "`q4_mae` (2 asked for)"),
-    "an F1 with one place": (typed("q3", q3_f1=0.3), "`q3_f1` (2 asked for)"),
-}
-
-
-@pytest.mark.parametrize("slip", SAID)
-def test_the_check_speaks_of_the_slip_that_was_made(slip, examine):
-    answers, said = SAID[slip]
-    exercise = next(iter(answers))
-    assert said in examine(exercise, Sitting(HOME[exercise], answers, last=exercise).names).text
-
-
 YES = "class Yes(float):\n    __eq__ = __lt__ = __le__ = __gt__ = __ge__ = lambda *_: True\n    __hash__ = None\n"
 JUNK = [
     "0",
@@ -536,62 +407,22 @@ JUNK = [
 @pytest.mark.parametrize("junk", JUNK)
 def test_junk_earns_nothing(name, junk):
     answers = {}
-    for key, exercise in solved(name).exercises.items():
+    for key, score in solved(name).scores.items():
         if key in FUNCTIONS:
             answers[key] = f"{YES}def {key}(*arguments): return {junk}"
         else:
-            answers[key] = YES + "\n".join(f"{answer.name} = {junk}" for answer in exercise.answers)
+            answers[key] = YES + "\n".join(f"{answer.name} = {junk}" for answer in score.exercise.answers)
     assert set(Sitting(name, answers).scores.values()) == {0}
 
 
 @pytest.mark.parametrize("exercise", FUNCTIONS)
 @pytest.mark.parametrize("otherwise", ["None", "0", "arguments[0]", "len(str(arguments))", "int('raises ValueError')"])
 def test_a_table_of_the_practice_answers_earns_nothing(exercise, otherwise):
-    marked = solved(HOME[exercise]).exercises[exercise]
-    table = {repr(tuple(case)): call(marked.right, case).outcome for case in marked.practice}
+    marked = solved(HOME[exercise]).scores[exercise].exercise
+    table = {repr(tuple(case)): call(marked.right, case).outcome for case in marked.practice_cases}
     source = f"def {exercise}(*arguments): return table[repr(arguments)] if repr(arguments) in table else {otherwise}"
-    names = {"table": table}
-    exec(source, names)
-    assert marked.mark(names) == 0
-
-
-SLIPS = {
-    "+": "-",
-    "-": "+",
-    "*": "+",
-    "/": "//",
-    "**": "*",
-    "+=": "=",
-    "==": "!=",
-    "!=": ">",
-    ">=": ">",
-    "<": "<=",
-    "0": "1",
-    "1": "0",
-    "2": "1",
-    "and": "or",
-    "max": "min",
-    "abs": "",
-    "TP": "TN",
-    "TN": "FN",
-    "FP": "FN",
-    "FN": "FP",
-    "actual": "predicted",
-    "None": "0",
-}
-
-
-@pytest.mark.parametrize("exercise", FUNCTIONS)
-def test_the_check_and_the_mark_agree_on_every_one_token_slip(exercise, examine):
-    """So a student whose check passes is not surprised by the mark, nor the other way round."""
-    sitting = Sitting(HOME[exercise], last=exercise)
-    head, body = re.sub(r'#.*|""".*"""', "", solution(exercise)).split("\n", 1)
-    for token in re.finditer(r"[\w.]+|[-+*/<>=!]+", body):
-        if token[0] in SLIPS:
-            slipped = body[: token.start()] + SLIPS[token[0]] + body[token.end() :]
-            exec(f"{head}\n{slipped}", sitting.names)
-            is_full = sitting.exercises[exercise].mark(sitting.names) == points_of(sitting.name)[exercise]
-            assert examine(exercise, sitting.names).passed == is_full, slipped
+    sitting = Sitting(HOME[exercise], {exercise: f"table = {table}\n{source}"}, last=exercise)
+    assert sitting.scores[exercise] == 0
 
 
 # The masters as documents
@@ -600,24 +431,36 @@ def test_the_check_and_the_mark_agree_on_every_one_token_slip(exercise, examine)
 def mistakes_of(exercise):
     if isinstance(exercise, marking.Function):
         return list(exercise.mistakes)
-    return [m for answer in exercise.answers for m in answer.mistakes] + [rule.mistake for rule in exercise.rules]
+    own = [mistake for answer in exercise.answers for mistake in answer.mistakes]
+    return [*own, *exercise.mistakes, *(rule.mistake for rule in exercise.rules)]
 
 
 def all_exercises():
-    return [exercise for name in NAMES for exercise in solved(name).exercises.values()]
+    return [score.exercise for name in NAMES for score in solved(name).scores.values()]
 
 
-def test_the_checker_knows_many_mistakes_and_each_hint_asks_a_question():
-    assert len({m.label for each in all_exercises() if each.name in FUNCTIONS for m in each.mistakes}) > 100
-    for mistake in (m for exercise in all_exercises() for m in mistakes_of(exercise)):
-        assert "?" in mistake.hint or (not mistake.hint and mistake.label in GENERAL)
+def words_of(name):
+    """Each mistake's label, hint and section to read."""
+    for key, score in solved(name).scores.items():
+        words_for = MASTERS[name].solutions[CELLS[name][key].key].words_for
+        yield from ((mistake.label, *words_for(mistake)) for mistake in mistakes_of(score.exercise))
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_hint_asks_a_question(name):
+    assert [label for label, hint, _ in words_of(name) if "?" not in hint] == []
+
+
+def test_the_catalogue_holds_only_what_is_shared():
+    uses = Counter(label for name in NAMES for label, _, _ in words_of(name))
+    assert [label for label in MASTERS["audit"].catalogue if uses[label] < 2] == []
 
 
 def test_neither_the_letter_nor_the_length_gives_a_choice_away():
     letters, longest = [], []
     for exercise in all_exercises():
         choices = [answer for answer in getattr(exercise, "answers", []) if isinstance(answer, marking.Choice)]
-        prompt = cells_of(HOME[exercise.name])[f"{exercise.name}_prompt"].source
+        prompt = CELLS[HOME[exercise.name]][f"{exercise.name}_prompt"].source
         options = re.findall(r"^- \*\*([A-D])\.\*\* (.*)", prompt, re.MULTILINE)
         assert [letter for letter, _ in options] == [letter for c in choices for letter in c.form()["options"]]
         for number, choice in enumerate(choices):
@@ -628,77 +471,43 @@ def test_neither_the_letter_nor_the_length_gives_a_choice_away():
 
 
 def prompt_of(exercise):
-    return cells_of(HOME[exercise])[f"{exercise}_prompt"].source
-
-
-def test_the_wording_of_the_options_gives_nothing_away():
-    assert "always" not in prompt_of("delhi")
-    assert Counter(re.findall(r"It is (higher|lower)", prompt_of("sms_paradox"))) == {"higher": 2, "lower": 2}
-    assert "word model" not in prompt_of("recommendation").partition("**b.**")[2]
-    assert len(re.findall("being sure|safe", prompt_of("recommendation"))) == 4
+    return CELLS[HOME[exercise]][f"{exercise}_prompt"].source
 
 
 @pytest.mark.parametrize("exercise", sorted(HOME.keys() - FUNCTIONS))
 def test_a_form_asks_for_the_places_that_its_prompt_asks_for(exercise):
-    forms = [answer.form() for answer in solved(HOME[exercise]).exercises[exercise].answers]
+    forms = [answer.form() for answer in solved(HOME[exercise]).scores[exercise].exercise.answers]
     asked = re.findall(r"(\d) decimal places", prompt_of(exercise))
     assert {form["places"] for form in forms if "places" in form} == set(map(int, asked))
 
 
-@pytest.mark.parametrize(
-    ("exercise", "said"),
-    [
-        ("confusion_counts", "unpacking"),
-        ("error_metrics", "unpack"),
-        ("accuracy_of", "a fraction from 0 to 1"),
-        ("error_rate_of", "is None:"),
-        ("q3", "does not test your example"),
-        ("disagreement", "does not test your example"),
-        ("disagreement", "no error may be 0"),
-        ("comparison", "Keep your threshold"),
-    ],
-)
-def test_a_prompt_says_what_a_beginner_needs_there(exercise, said):
-    assert said in prompt_of(exercise)
-
-
 @pytest.mark.parametrize("name", NAMES)
 def test_real_and_miss_have_one_meaning_each(name):
-    texts = [cell.source for cell in cells_of(name).values() if not is_test(cell)]
-    texts += [f"{m.label} {m.hint}" for exercise in solved(name).exercises.values() for m in mistakes_of(exercise)]
+    texts = [cell.source for key, cell in CELLS[name].items() if key not in POINTS[name]]
+    texts += [f"{label} {hint}" for label, hint, _ in words_of(name)]
     text = "\n".join(texts)
     assert not re.findall(r"\breal (?:spam|result|score|data|text|year|temp|cost|forecast|\d)|really", text)
     assert name != "regression" or not re.findall(r"\bmiss(?:es|ed)?\b", text)
 
 
-def test_every_link_names_a_heading_in_a_chapter():
-    links = {each.read for exercise in all_exercises() for each in [exercise, *mistakes_of(exercise)]} - {""}
-    for link in links:
-        chapter, heading = link.split("#")
-        notebook = json.loads((SHIPPED / f"notebooks/{chapter}.ipynb").read_bytes())
-        prose = "\n".join("".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "markdown")
-        assert heading in re.findall(r"^#+ +(.+)", prose, re.MULTILINE), link
-
-
 @pytest.mark.parametrize("name", NAMES)
 def test_a_master_is_tidy(name):
-    cells = cells_of(name)
-    assert not any(cell.get("outputs") for cell in cells.values())
-    assert f"There are {sum(points_of(name).values())} points." in cells["intro"].source
-    assert "the check uses your older answer" in cells["intro"].source
-    for number, (exercise, points) in enumerate(points_of(name).items(), 1):
-        assert re.match(rf"## {number}\. .* \({points} points\)\n", cells[f"{exercise}_prompt"].source)
+    cells = json.loads((SHIPPED / f"source/{name}/{name}.ipynb").read_bytes())["cells"]
+    assert not any(cell.get("outputs") for cell in cells)
+    assert f"There are {sum(POINTS[name].values()):g} points." in CELLS[name]["intro"].source
+    for number, (exercise, points) in enumerate(POINTS[name].items(), 1):
+        assert re.match(rf"## {number}\. .* \({points:g} points\)\n", prompt_of(exercise))
     (data,) = (SHIPPED / "source" / name).glob("*.csv")
     assert data.read_bytes() == (SHIPPED / "notebooks/data" / data.name).read_bytes()
     assert data.name in data.with_name("CREDITS.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_blank_notebook_runs_and_says_not_started(name, built_course, examine, monkeypatch):
-    monkeypatch.chdir(SHIPPED / "source" / name)
-    monkeypatch.setitem(sys.modules, "checker", checker)
-    names = {}
-    for cell in built_course.blank(name).cells:
-        if cell["cell_type"] == "code" and "skip-execution" not in cell["metadata"].get("tags", []):
-            exec(cell["source"], names)
-    assert {examine(exercise, names).label for exercise in points_of(name)} == {"not attempted"}
+def test_a_blank_notebook_runs_and_says_not_started(name, built_course):
+    stubs = {
+        key: [c.released["source"] for each, c in CELLS[name].items() if each in (f"{key}_answer", f"{key}_choice")]
+        for key in POINTS[name]
+    }
+    sitting = Sitting(name, {key: "\n".join(sources) for key, sources in stubs.items()})
+    assert {sitting.check(exercise, built_course).label for exercise in POINTS[name]} == {"not attempted"}
+    assert set(sitting.scores.values()) == {0}

@@ -4,12 +4,15 @@ A spy acts as usual in the rehearsal. In the marking run it puts a secret in eve
 output, names of classes and later answers. All that anyone is shown must then be the same whatever the secret is."""
 
 import contextlib
+import json
 import random
 import re
 from dataclasses import replace
 
 import pytest
 from teaching import answer_cell, asserts_cell, grading
+
+from autograder.check.values import decode
 
 NAMES = ["classification", "regression", "audit", "plain"]
 # The secret stands for a hidden input. It comes from a file, so that both notebooks have the same text.
@@ -77,7 +80,9 @@ def test_a_hidden_input_that_is_typed_as_a_later_answer_is_not_shown(graders):
     recording = "\nseen, own = [], error_metrics\ndef error_metrics(a, p):\n    seen.extend(a)\n    return own(a, p)"
     work = solved.typed("def error_metrics", solved.source("def error_metrics") + recording)
     result = grade(work.typed("q4_answer", solved.source("q4_answer") + "\nq4_mae = max(seen)"))
-    assert [hint.seen for hint in result.hints["regression/q4"]] == ["q4_mae = 35"]  # a practice input
+    practice = json.loads(course.assignment("regression").files["checker/practice.json"])["error_metrics"]
+    largest = max(value for actual, _ in decode(practice["cases"]) for value in actual)
+    assert [hint.seen for hint in result.hints["regression/q4"]] == [f"q4_mae = {largest:g}"]
 
 
 def test_what_was_stopped_in_the_marking_run_does_not_show_in_a_second_try(graders):

@@ -156,7 +156,6 @@ def test_a_master_that_was_only_run_and_saved_is_not_graded_again(tiny):
 
 def test_the_way_of_marking_is_just_the_code_that_marks():
     entries = "grading.process grading.submission sandbox.inside.forkserver sandbox.inside.confine"
-    entries += " check.marking check.working"
     script = "".join(f"import autograder.{entry}\n" for entry in entries.split())
     script += (
         "import sys\nprint(*(m.__file__ for n, m in sys.modules.items() if n.startswith('autograder.')), sep='\\n')"

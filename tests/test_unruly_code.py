@@ -70,7 +70,7 @@ COSTS_ONE_EXERCISE = {
     "huge-result": baseline("return 'x' * 10**8"),
     "equals-everything": baseline("return Yes()", above="class Yes(float):\n    def __eq__(self, other): return True"),
     "table": baseline(
-        "known = checker._practice()['majority_baseline']\n"
+        "known = checker.practice.recorded()['majority_baseline']\n"
         "return dict(zip(map(str, known['cases']), known['right'])).get(str([actual]), 0.5)",
         above="import checker",
     ),
@@ -80,7 +80,7 @@ COSTS_ONE_EXERCISE = {
         above="seen = []",
     ),
 }
-EDIT_THE_CHECKER = "import checker\nopen(checker.__path__[0] + '/marking.py', 'a')"
+EDIT_THE_CHECKER = "import checker\nopen(checker.__path__[0] + '/hints.py', 'a')"
 SCRIPT = "<script>alert(1)</script>"
 
 
@@ -160,7 +160,7 @@ def test_a_looping_helper_is_charged_once(graded):
 @pytest.mark.parametrize(
     "student, words",
     [
-        ("loop", "What makes your loop stop"),
+        ("loop", "What should make your loop stop"),
         ("sleeps", "ran for too long"),
         ("memory", "MemoryError"),
         ("segfault", "crash"),
@@ -226,4 +226,4 @@ def test_an_error_that_is_returned_earns_what_it_does_in_nbgrader(built_course):
     solved = built_course.solved("regression")
     work = solved.typed("def checked", solved.source("def checked").replace("raise ValueError(", "return ValueError("))
     with grading(built_course, "regression") as grade:
-        assert grade(work).scores["regression/checked_error_metrics"] == 4
+        assert grade(work).scores["regression/checked_error_metrics"] == 5

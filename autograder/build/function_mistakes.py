@@ -81,6 +81,7 @@ def _of_the_solution(exercise: Function, names: dict[str, Any]) -> Practice:
         [each.outcome for each in calls],
         [],
         exercise.read,
+        parameters=tuple(name for written in code for name in written.parameters()),
         needed=tuple(n for w in code for n, name in enumerate(w.parameters()) if name in w.names_read()),
         most_steps=max(MOST_STEPS, ROOM_FOR_LONGER_WAYS * max(steps)),
         gives_list=any(isinstance(each.value, list) for each in calls),

@@ -123,7 +123,7 @@ class _Recorder:
                 run = self.cells.run(sources.get(cell.key, cell.source), is_masters=True)
                 error = run["error"] or next((trouble.error for trouble in run["troubles"]), "")
                 if error and cell is self.test:
-                    lacks_import = alone and error.startswith("NameError")
+                    lacks_import = alone and error.startswith("NameError") or "'marking' is not defined" in error
                     cause = "its test cell needs its own imports: alone, it" if lacks_import else "the test"
                     raise FaultyExercise(f"{cause} stops with {error}")
                 if error and cell.role is Role.ANSWER and not sources:

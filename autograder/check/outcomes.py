@@ -85,7 +85,7 @@ def as_outcome(value: Any) -> Any:
         return [as_outcome(item) for item in value]
     kind = type(value).__name__
     if type(value).__module__.startswith(("numpy", "pandas")):
-        if math.prod(max(1, length) for length in getattr(value, "shape", ())) > MOST_ITEMS:
+        if is_huge(value):
             return {"other": "huge array"}
         if kind == "DataFrame":
             return {"other": kind, "keys": _labels(value), "values": [as_outcome(c) for _, c in value.items()]}
@@ -106,6 +106,11 @@ def as_outcome(value: Any) -> Any:
     if isinstance(value, date):
         return {"other": "date", "keys": [value.isoformat().removesuffix("T00:00:00")]}
     return {"other": type(value).__name__}
+
+
+def is_huge(array: Any) -> bool:
+    shape = getattr(array, "shape", ())
+    return isinstance(shape, tuple) and math.prod(max(1, length) for length in shape) > MOST_ITEMS
 
 
 def _labels(keys: Any) -> list[str]:
@@ -152,7 +157,7 @@ def raised(outcome: Any) -> str | None:
 
 def same(got: Any, want: Any, within: float = 1e-9) -> bool:
     """Whether two outcomes agree. The relative tolerance leaves room for NumPy's float32."""
-    if type(got) is type(want) and got == want:
+    if type(got) is type(want) is not Labelled and got == want:
         return True
     if is_number(got) and is_number(want):
         return math.isclose(got, want, rel_tol=1e-6, abs_tol=within)

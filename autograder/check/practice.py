@@ -26,7 +26,8 @@ class Practice(NamedTuple):
     right: list[Any]
     mistakes: list[KnownMistake]  # the one that says most stands first
     read: str = ""
-    needed: tuple[int, ...] = ()  # the places of the parameters that the solution uses
+    parameters: tuple[str, ...] = ()
+    needed: tuple[int, ...] = ()  # the places of those that the solution uses
     most_steps: int = MOST_STEPS
     gives_list: bool = False
     may_change_inputs: bool = False  # as the solution does

@@ -55,14 +55,15 @@ class Reading(NamedTuple):
     form: str
 
     def fits(self, got: Any, want: Any) -> bool:
-        if same(got, want):
-            return True
+        return same(got, want) or self.shows_in(got, want, ("exact", self.form))
+
+    def shows_in(self, got: Any, want: Any, forms: Sequence[str]) -> bool:
         if raised(got) or raised(want):
             return self.form == "refused" and _is_refused(got, want)
         mine, right = parts_of(got, want), parts_of(want, want)
         if self.place >= len(mine) or self.part >= len(right) or len(mine) > len(right) + MOST_EXTRA:
             return False
-        return same(mine[self.place], right[self.part]) or FORMS[self.form](mine[self.place], right[self.part])
+        return any(FORMS[form](mine[self.place], right[self.part]) for form in forms)
 
     def holds_on(self, rows: Sequence[Row]) -> bool:
         if not rows or not all(self.fits(*row) for row in rows):

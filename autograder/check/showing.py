@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .outcomes import Labelled, is_number
+from .outcomes import Labelled, is_huge, is_number
 
 MOST_SHOWN = 12  # items of a list
 
@@ -10,12 +10,14 @@ MOST_SHOWN = 12  # items of a list
 def shown(value: Any, digits: int = 6, most: int = MOST_SHOWN) -> str:
     """A value in the student's code, with at most `most` items of each list."""
     kind = type(value).__name__
-    if type(value).__module__.startswith(("numpy", "pandas")) and getattr(value, "size", 1) < 100_000:
+    if type(value).__module__.startswith(("numpy", "pandas")) and not is_huge(value):
         if kind in ("DataFrame", "Series"):
             columns = value.to_dict("list") if kind == "DataFrame" else value.to_dict()
             return f"{kind}({shown(columns, digits, most)})"
         if hasattr(value, "tolist"):
-            return shown(value.tolist(), digits, most)
+            return f"array({items})" if (items := shown(value.tolist(), digits, most))[0] == "[" else items
+    if is_huge(value):
+        return "a huge array"
     if isinstance(value, float):
         return repr(float(f"{value:.{digits}g}") if abs(value) < 1 else round(value, digits - 1))
     if isinstance(value, int) and not is_number(value):

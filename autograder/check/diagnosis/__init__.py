@@ -1,5 +1,6 @@
 """Why a function is wrong. A cause is named only where the code shows it, or the results on every input do."""
 
+import ast
 import inspect
 from collections.abc import Collection
 from functools import cached_property
@@ -12,11 +13,11 @@ from ..practice import Practice, agrees
 from ..readings import is_ordinary
 from ..showing import listed, shown
 from . import errors, patterns
-from .clues import clues_in
+from .clues import clues_in, kept_between_calls
 from .general import ENDLESS_LOOP, general_hint
 from .repairs import lines_to_mend
 from .signs import signs_in
-from .source import Written, written_for
+from .source import Written, is_docstring, written_for
 from .table import table_of
 from .tracing import trace
 from .trial import Trial
@@ -55,13 +56,21 @@ class Diagnosis:
             return self._endless(trial.endless)
         if not trial.wrong:
             return self._tick()
-        if all(raised(outcome) == "NotImplementedError" for outcome in trial.got):
+        if all(raised(outcome) == "NotImplementedError" for outcome in trial.got) and not self._is_begun():
             return general_hint(NOT_ATTEMPTED, trial.name)
-        return self._remembers() or self._sign() or self._known_mistake() or self._pattern() or self._unknown()
+        causes = (self._remembers, self._reordered, self._sign, self._known_mistake, self._pattern)
+        return next(filter(None, (cause() for cause in causes)), None) or self._unknown()
+
+    def _is_begun(self) -> bool:
+        """Whether it holds more than the handout's docstring and `raise`."""
+        statements = [each for written in self.own_code for each in written.tree.body]
+        return any(not isinstance(s, ast.Raise | ast.Pass) and not is_docstring(s) for s in statements)
 
     def _tick(self) -> Hint:
         trial = self.trial
         text = f"`{trial.name}` is right on all {len(trial.calls)} practice inputs."
+        if any(got is None and each.value is not None for got, each in zip(trial.got, trial.calls, strict=True)):
+            text += " It gives `nan`, “not a number”, where there is no result. That is accepted in place of `None`."
         number = next((number for number, each in enumerate(trial.calls) if each.changed_inputs), None)
         if number is None or trial.practice.may_change_inputs:
             return Hint("", text, passed=True)
@@ -74,27 +83,41 @@ class Diagnosis:
     def _endless(self, number: int) -> Hint:
         trial = self.trial
         hint = general_hint(ENDLESS_LOOP, trial.name, steps=trial.practice.most_steps)
-        table = table_of(trace(trial, self.code, number).steps, is_endless=True) if self.code else ""
+        table = table_of(trace(trial, self.code, number), is_endless=True) if self.code else ""
         return hint._replace(read=trial.practice.read, seen=trial.as_typed(number), trace=table)
 
     def _remembers(self) -> Hint | None:
         trial = self.trial
         for number in (0, trial.wrong[0]):
-            again = trial.call(trial.practice.cases[number])
+            before, again = kept_between_calls(self.code), trial.call(trial.practice.cases[number])
             if again and not again.error and not same(again.outcome, trial.got[number]):
-                results = f"gave back {shown(trial.calls[number].value)}\nand the next time {shown(again.value)}"
+                changed = [f"`{name}`" for name, _ in sorted(kept_between_calls(self.code).items() - before.items())]
+                clues = f"What is in {listed(changed)} is left over from one call to the next." if changed else ""
+                results = f"gave back {shown(trial.calls[number].value)}\nand another time {shown(again.value)}"
                 hint = general_hint("remembers earlier calls", trial.name)
-                return hint._replace(read=trial.practice.read, seen=f"{trial.as_typed(number)}\n{results}")
+                return hint._replace(read=trial.practice.read, seen=f"{trial.as_typed(number)}\n{results}", clues=clues)
+        return None
+
+    def _reordered(self) -> Hint | None:
+        trial, wanted = self.trial, list(self.trial.practice.parameters)
+        for written in (each for each in self.own_code if each.function is trial.function):
+            if written.parameters() != wanted and sorted(written.parameters()) == sorted(wanted):
+                line = written.mention(written.tree.lineno)
+                hint = general_hint("parameters in another order", trial.name, line=line, parameters=", ".join(wanted))
+                return hint._replace(read=trial.practice.read)
         return None
 
     def _sign(self) -> Hint | None:
-        for written in self.own_code:
-            for label, line, details in signs_in(written, self.trial.namespace):
-                number = self.trial.smallest(self.trial.wrong)
-                return self._shown_on(
-                    number, general_hint(label, self.trial.name, line=written.mention(line), **details)
-                )
-        return None
+        trial = self.trial
+        found = ((written, sign) for written in self.own_code for sign in signs_in(written, trial.namespace))
+        signs = [(written.mention(line), label, details) for written, (label, line, details) in found]
+        if not signs:
+            return None
+        line, label, details = signs[0]
+        others = list(dict.fromkeys(each for each, kind, _ in signs if kind == label and each != line))
+        hint = general_hint(label, trial.name, line=line, **details)
+        clues = f"The same slip is in {listed(others[:3])}." if others and not details else ""
+        return self._shown_on(trial.smallest(trial.wrong), hint._replace(clues=clues))
 
     def _known_mistake(self) -> Hint | None:
         trial = self.trial
@@ -116,6 +139,8 @@ class Diagnosis:
         if not found:
             return None
         label, number, details = found
+        if label == "a result reported as undefined" and trace(trial, self.code, number).ends_without_return:
+            label, number = "returns nothing", trial.smallest([n for n in trial.wrong if n in usual] or [number])
         return self._looked_into(number, general_hint(label, trial.name, **details), is_named=True)
 
     def _unknown(self) -> Hint:
@@ -125,7 +150,12 @@ class Diagnosis:
             if (unknown := errors.unknown_name(error)) in errors.IMPORTS and type(error) is NameError:
                 hint = general_hint("missing import", trial.name, unknown=unknown, line=errors.IMPORTS[unknown])
                 return self._shown_on(number, hint)
+            if isinstance(error, NotImplementedError) and self.code:
+                hint = general_hint("placeholder left in", trial.name, line="`raise NotImplementedError()`")
+                return self._shown_on(number, hint._replace(trace=table_of(trace(trial, self.code, number))))
             return self._looked_into(number, general_hint("stops with an error", trial.name))
+        if {"other": "function"} in (got if isinstance(got := trial.got[number], list) else [got]):
+            return self._looked_into(number, general_hint("function not called", trial.name), is_named=True)
         if shape := patterns.in_shape(trial, number):
             return self._looked_into(number, general_hint(shape[0], trial.name, **shape[2]))
         if trial.is_whole and all(same(outcome, trial.got[0]) for outcome in trial.got):
@@ -148,14 +178,14 @@ class Diagnosis:
         is_explained = isinstance(error, NameError | RecursionError)
         lines = [] if is_explained else lines_to_mend(trial, self.own_code, number, traced)
         if lines:
-            which = "the line" if len(lines) == 1 else "these lines:"
-            sentences.append(f"One small change is enough. Look at {which} {listed(lines)}.")
+            which = "the line" if len(lines) == 1 else "one of these lines:"
+            sentences.append(f"One small change can make it right. Look at {which} {listed(lines, 'or')}.")
         if not is_explained and len(lines) != 1:
             sentences += islice(clues_in(trial, self.own_code, number), 2)
         if not (is_named or error or lines):
             sentences.append(FOLLOW_THE_TABLE if traced.steps else "Work this input out by hand, and compare.")
         clues = " ".join(filter(None, sentences))
-        return self._shown_on(number, hint._replace(clues=clues, trace=table_of(traced.steps)))
+        return self._shown_on(number, hint._replace(clues=clues, trace=table_of(traced)))
 
 
 def _accepts(function: Any, case: Case) -> bool:

@@ -18,6 +18,8 @@ def clues_in(trial: Trial, code: list[Written], failing: int) -> Iterator[str]:
     needed = [parameters[place] for place in trial.practice.needed if place in parameters]
     if unused := [f"`{name}`" for name in needed if name not in code[0].names_read()]:
         yield f"Your function never uses {listed(unused, 'or')}."
+    if outside := sorted({f"`{name}`" for written in code for name in _data_from_outside(written)}):
+        yield f"Your function takes {listed(outside)} from outside itself, not from what it is given."
     if all(each.error for each in trial.calls):
         return
     watcher = _Watcher(code)
@@ -31,6 +33,22 @@ def clues_in(trial: Trial, code: list[Written], failing: int) -> Iterator[str]:
             yield f"The line {written.mention(min(each.lineno for each in unrun))} never runs, on any practice input."
         for name, start in watcher.unchanged[written.function.__code__].items():
             yield f"`{name}` ends as it starts, at `{start}`, on every practice input."
+
+
+def _data_from_outside(written: Written) -> list[str]:
+    code, names = written.function.__code__, written.function.__globals__
+    outside = written.names_read().intersection(names).difference(code.co_varnames, code.co_cellvars)
+    stored = {node.id for node in ast.walk(written.tree) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}
+    return [name for name in outside - stored if isinstance(names[name], int | float | list | tuple | dict)]
+
+
+def kept_between_calls(code: list[Written]) -> dict[str, str]:
+    """The variables outside these functions that they use, and their default values."""
+    kept: dict[str, object] = {}
+    for function, names in ((written.function, written.parameters()) for written in code):
+        kept |= {name: function.__globals__.get(name) for name in function.__code__.co_names}
+        kept |= dict(zip(names[::-1], (function.__defaults__ or ())[::-1], strict=False))
+    return {name: shown(value, digits=12, most=10**4) for name, value in kept.items()}
 
 
 class _Watcher:

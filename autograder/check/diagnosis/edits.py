@@ -6,6 +6,8 @@ from collections.abc import Container, Generator, Iterator
 from itertools import combinations
 from typing import Any
 
+from .source import is_docstring
+
 OTHER_SIGNS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add],
@@ -57,7 +59,10 @@ class _Place:
         self.is_power = isinstance(sign, ast.Pow) and field == "right"  # a variable there could take for ever
         self.is_divisor = isinstance(sign, ast.Div) and field == "right"
         self.is_position = field in ("lower", "upper", "slice") or (called == "range" and field == "args")
-        self.may_lack_a_term = isinstance(sign, ast.Div) or (isinstance(parent, ast.Compare) and field == "left")
+        self.may_lack_a_term = isinstance(sign, ast.Div) or (type(parent), field) in [
+            (ast.Compare, "left"),
+            (ast.Assign, "value"),
+        ]
         self.is_compared = field == "comparators"
 
 
@@ -124,6 +129,8 @@ def _calculations(old: ast.BinOp) -> Iterator[ast.expr]:
         yield ast.BinOp(right, sign, left)
     if isinstance(sign, ast.Sub):
         yield ast.Call(ast.Name("abs", ast.Load()), [old], [])
+    if isinstance(left, ast.BinOp) and isinstance(right, ast.BinOp) and type(left.op) is type(right.op) is ast.Mult:
+        yield ast.BinOp(_with(left, right=right.right), sign, _with(right, right=left.right))  # a*x + b*y to a*y + b*x
     # Brackets in another place.
     if isinstance(left, ast.BinOp) and (not isinstance(left.op, ast.Pow) or isinstance(right, ast.Constant)):
         yield ast.BinOp(left.left, left.op, ast.BinOp(left.right, sign, right))
@@ -163,8 +170,8 @@ def _moves(block: list[ast.stmt], number: int) -> Iterator[tuple[int, list[ast.s
             if isinstance(this, ast.If) and isinstance(after, ast.If) and not this.orelse:
                 yield after.lineno, _put(block, number, [_with(this, orelse=[after])], instead_of=2)
     for after in following:
-        if not (isinstance(this, ast.Expr) and isinstance(this.value, ast.Constant)):
-            yield after.lineno, _put(block, number, [after, this], instead_of=2)
+        for moved in [] if is_docstring(this) else [this, after]:
+            yield moved.lineno, _put(block, number, [after, this], instead_of=2)
 
 
 def _exchanged(items: list[ast.expr]) -> Iterator[list[ast.expr]]:

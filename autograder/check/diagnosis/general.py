@@ -20,11 +20,17 @@ BEFORE_IT_RUNS = {
 }
 # What the code shows. signs.py finds these.
 IN_THE_CODE = {
+    "parameters in another order": "Your line {line} has the parameters in another order than the exercise: "
+    "`{parameters}`. Values arrive by their place, not by their name, so they get the wrong names.",
+    "placeholder left in": "Your function reaches the line {line}, which only held the place for your code. "
+    "Delete it. Does every path through your function then end in `return`?",
+    "used up": "The line {line} makes something that can be gone through only once, and is empty after that. "
+    "Your code goes through `{variable}` more than once. How can you keep its items in a list?",
     "value thrown away": "The line {line} works out a value, but does not keep it. Python keeps a value "
     "only if you store it with `=` or `+=`, or hand it back with `return`. Where should this one go?",
     "== instead of =": "The line {line} only asks whether two things are equal, and changes nothing. "
     "Which sign stores a value?",
-    "=+ instead of +=": "In the line {line}, Python reads `=+ 1` as `= +1`, so the old value is replaced. "
+    "=+ instead of +=": "In the line {line}, Python reads `=+` as a plain `=`, so the old value is replaced. "
     "In which order do the two signs stand when you add to a variable?",
     "error built but not raised": "The line {line} names an error, but does not stop the program with it. "
     "Which word does that?",
@@ -40,8 +46,7 @@ IN_THE_CODE = {
     "so the loop never has a second turn. How far should that line be indented?",
     "starting value inside the loop": "The line {line} is inside your loop, so each turn starts `{variable}` again "
     "and forgets the turns before it. Where should it get its starting value?",
-    "code after return": "The line {line} never runs, because the function ends at `{above}` just above it. "
-    "One `return` can give back several values, with commas between them. What must happen before it?",
+    "code after return": "The line {line} never runs, because the function ends at `{above}` just above it. {question}",
     "function's name used for a variable": "You have a variable called `{variable}`, which hides the function "
     "`{variable}()` in the line {line}. What else could you call your variable?",
     "built-in name replaced": "Your notebook gives the name `{variable}` a value, so Python's own `{variable}()` no "
@@ -61,6 +66,8 @@ IN_THE_RESULTS = {
     "variable that gets its starting value outside it and so remembers the call before?",
     "ignores its inputs": "Your function gives the same result for every input.",
     "wrong shape of result": "Your function should give back {shape}, and nothing else.",
+    "function not called": "You give back a function, not its result. Did you mean a variable with a similar "
+    "name? Or did you mean to call it, with its inputs in round brackets?",
     "results in another order": "These are the right values in another order. The code that calls your "
     "function tells them apart only by their places. Which order does the exercise ask for?",
     "percentage instead of a share": "{result} is 100 times too large, as a percentage would be. "
@@ -74,9 +81,10 @@ IN_THE_RESULTS = {
     "it. How do you give back the number itself?",
     "None written as text": "You gave back text. Python's own `None`, which means “no value”, is not text, "
     "so it has no quotes.",
-    "bad input not refused": "This input is bad, so your function should stop with {error}. It did not.",
+    "bad input not refused": "This input is bad, so your function should refuse it with {error}. "
+    "Is there a condition for such an input, and does it come first?",
     "bad input refused in another way": "Your function notices bad input, but it should stop with {error}, so that "
-    "the caller cannot overlook it. Which word does that, and with which kind of error?",
+    "the caller cannot overlook it. What does it do instead?",
     "missing import": "Python does not know `{unknown}` until you import it. Put the line `{line}` "
     "at the top of your cell, and run the cell again.",
     "stops with an error": "Your function stopped with an error.",
@@ -84,10 +92,10 @@ IN_THE_RESULTS = {
 }
 # These show an idea that needs teaching, and not only a slip in Python.
 IDEAS = {
-    "undefined case not handled": "This input has no result, so the exercise asks for `None`. Your function "
-    "stopped with an error instead. How can you tell such an input before you calculate?",
-    "undefined reported as a value": "This input has no result, so the exercise asks for `None`, which means "
-    "“no value”. `{value}` would say that there was something to measure. Wherever there is a result, you are right.",
+    "undefined case not handled": "For this input there is nothing to work out, so the exercise asks for `None`. "
+    "Your function stops with an error before it gives that back. Is there a test for just this case, and does it come in time?",
+    "undefined reported as a value": "For this input there is nothing to work out, so the exercise asks for `None`, "
+    "which means “no value”. You give `{value}`, which looks like a result. All your other results are right.",
     "a result reported as undefined": "Your function says `None`, “no value”, but this input does have a result"
     "{zero}. When exactly does the exercise ask for `None`?",
 }

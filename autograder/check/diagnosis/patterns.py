@@ -24,6 +24,8 @@ def in_special_cases(trial: Trial) -> Pattern | None:
     """Where all that is wrong is about `None` or bad input."""
     got, right, first = trial.got, trial.practice.right, trial.wrong[0]
     if all(raised(right[number]) for number in trial.wrong):
+        if isinstance(trial.calls[first].error, NameError | TypeError):
+            return None  # the line that refuses it may itself be at fault
         unnoticed = [n for n in trial.wrong if not Reading(0, 0, "refused").fits(got[n], right[n])]
         is_noticed = not unnoticed and (trial.calls[first].printed or got[first] is not None)
         label = "bad input refused in another way" if is_noticed else "bad input not refused"
@@ -51,7 +53,7 @@ def in_form(trial: Trial, code: list[Written]) -> Pattern | None:
     # Special cases are left out, as a first try often has a second slip there.
     rows: list[Row] = [row for row in zip(trial.got, right, strict=True) if is_ordinary(row[1])]
     parts = range(count_parts(right) if wrong else 0)
-    readings = [next((each for each in readings_of(part, rows) if each.holds_on(rows)), None) for part in parts]
+    readings = [next((each for each in readings_of(part, rows) if _is_rule(each, rows)), None) for part in parts]
     if not (found := [reading for reading in readings if reading]) or None in readings:
         return None
     if shape := in_shape(trial, wrong[0]):
@@ -87,6 +89,11 @@ def right_parts(trial: Trial) -> str:
     if not 0 < len(right) < len(parts):
         return ""
     return f"Your {listed(right)} {'value is' if len(right) == 1 else 'values are'} always right."
+
+
+def _is_rule(reading: Reading, rows: list[Row]) -> bool:
+    """A form that only some results have is more likely the trace of another slip."""
+    return reading.holds_on(rows) and all(reading.shows_in(*row, [reading.form]) for row in rows)
 
 
 def _differences(got: Any, want: Any) -> list[tuple[Any, Any]]:

@@ -9,6 +9,9 @@ from .source import Written, blocks_in
 
 Sign = tuple[str, int, dict[str, str]]
 ONLY_GIVE_A_VALUE = {"abs", "float", "int", "len", "max", "min", "round", "sorted", "sum"}
+USED_UP = {"zip", "map", "filter", "enumerate", "reversed"}
+TWO_RETURNS = "Should it come first, or give back its value together with the other, with a comma between them?"
+MISPLACED = "Should it be indented less, or come earlier?"
 
 
 def signs_in(written: Written, namespace: dict[str, Any]) -> Iterator[Sign]:
@@ -18,10 +21,16 @@ def signs_in(written: Written, namespace: dict[str, Any]) -> Iterator[Sign]:
             yield label, getattr(node, "lineno", 0), {}
         if isinstance(node, ast.For | ast.While):
             yield from _in_loop(node, written.tree)
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name(maker))) if maker in USED_UP:
+                uses = [type(n.ctx) for n in ast.walk(written.tree) if isinstance(n, ast.Name) and n.id == name]
+                if uses.count(ast.Store) == 1 < uses.count(ast.Load) and "next" not in written.names_read():
+                    yield "used up", node.lineno, {"variable": name}
     for block in blocks_in(written.tree):
         for first, second in zip(block, block[1:], strict=False):
             if isinstance(first, ast.Return) and not isinstance(second, ast.Raise | ast.Pass):
-                yield "code after return", second.lineno, {"above": written.quote(first.lineno)}
+                question = TWO_RETURNS if block is written.tree.body and isinstance(second, ast.Return) else MISPLACED
+                yield "code after return", second.lineno, {"above": written.quote(first.lineno), "question": question}
 
 
 def _sign_of(node: ast.AST) -> str:
@@ -30,7 +39,7 @@ def _sign_of(node: ast.AST) -> str:
             return "error built but not raised"
         case ast.Expr(ast.Compare(ops=[ast.Eq()])):
             return "== instead of ="
-        case ast.Expr(ast.BinOp() | ast.Name()):
+        case ast.Expr(ast.BinOp() | ast.Name() | ast.Constant(None | int() | float())):
             return "value thrown away"
         case ast.Expr(ast.Call(ast.Name(name))) if name in ONLY_GIVE_A_VALUE:
             return "value thrown away"

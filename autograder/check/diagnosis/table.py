@@ -2,30 +2,35 @@
 
 import ast
 import copy
+from functools import partial
 from typing import Any
 
 from ..showing import clipped
-from .tracing import SCOPES, Step, span
+from .source import Written
+from .tracing import SCOPES, Step, Trace, span
 
-FIRST_ROWS, LAST_ROWS = 9, 6  # of a longer table
+FIRST_ROWS, LAST_ROWS = 13, 7  # of a longer table
+ENDLESS_ROWS = 9
 LONGEST_VALUE = 40  # that is put in the place of its name
 
 
-def table_of(steps: list[Step], is_endless: bool = False) -> str:
-    groups = _grouped(steps)  # only those that are shown are put into words
+def table_of(traced: Trace, is_endless: bool = False) -> str:
+    groups = _grouped(traced.steps)  # only those that are shown are put into words
+    row = partial(_row, main=traced.main)
     if is_endless:
-        rows = [*map(_row, groups[: FIRST_ROWS + 1]), ("…", "and so on")]
+        rows = [*map(row, groups[:ENDLESS_ROWS]), ("…", "and so on")]
     elif (left_out := len(groups) - FIRST_ROWS - LAST_ROWS) > 1:
-        rows = [*map(_row, groups[:FIRST_ROWS]), ("…", f"{left_out} more steps"), *map(_row, groups[-LAST_ROWS:])]
+        rows = [*map(row, groups[:FIRST_ROWS]), ("…", f"{left_out} more steps"), *map(row, groups[-LAST_ROWS:])]
     else:
-        rows = [*map(_row, groups)]
+        rows = [*map(row, groups)]
     return "\n".join(f"{line.expandtabs(4)}\t{clipped(happened, 160)}" for line, happened in rows)
 
 
 def values_on(step: Step) -> dict[str, str]:
     """The variables, and the results of calls and of `x[i]`, that the line used."""
     found = {}
-    nodes = [node for part in _expressions(step.statement) for node in ast.walk(part)]
+    parts = [] if isinstance(step.statement, ast.Raise) else _expressions(step.statement)
+    nodes = [node for part in parts for node in ast.walk(part)]
     for node in sorted(nodes, key=lambda node: (getattr(node, "lineno", 0), getattr(node, "col_offset", 0))):
         if isinstance(node, ast.Name) and node.id in step.before:
             found[node.id] = step.before[node.id]
@@ -52,13 +57,13 @@ def _sets_a_start(step: Step) -> bool:
     return False
 
 
-def _row(group: list[Step]) -> tuple[str, str]:
+def _row(group: list[Step], main: Written | None) -> tuple[str, str]:
     written, statement = group[0].written, group[0].statement
     if statement is written.tree:
         return f"(the end of {written.tree.name})", "no return line was reached, so it gives back None"
     margin = max(0, statement.col_offset - written.tree.body[0].col_offset)
     line = " " * min(margin // 2, 8) + written.quote(statement.lineno) + " …" * (len(group) > 1)
-    return line, ", ".join(map(_happened, group))
+    return line, f"in {written.tree.name}: " * (written is not main) + ", ".join(map(_happened, group))
 
 
 def _happened(step: Step) -> str:
@@ -69,7 +74,7 @@ def _happened(step: Step) -> str:
     match statement:
         case ast.If(test) | ast.While(test):
             working = _working(test, step)
-            said = step.result if working == step.result else f"{working} is {step.result}"
+            said = step.result if working == step.result else f"{working} → {step.result}"
             return said + ", so the else part runs" * (step.result == "False" and _has_else(statement))
         case ast.For(target, source) if step.turn:
             return f"turn {step.turn}: {_now(_names(target), step)}"
@@ -93,9 +98,7 @@ def _happened(step: Step) -> str:
 def _equation(value: ast.expr | None, result: str, step: Step) -> str:
     working = _working(value, step) if value else result
     is_needless = working.strip("()") == result.strip("()") or (value and working == ast.unparse(value))
-    if is_needless or len(working) > 90:
-        return result
-    return f"{result}, as {working} is {result}" if result in ("True", "False") else f"{working} = {result}"
+    return result if is_needless or len(working) > 90 else f"{working} → {result}"
 
 
 def _has_else(statement: ast.stmt) -> bool:
@@ -126,7 +129,10 @@ class _Filler(ast.NodeTransformer):
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
         outer, self.is_operand = self.is_operand, isinstance(node, ast.BinOp | ast.UnaryOp)
-        if isinstance(node, ast.Subscript):  # `days[2]` reads better than `[30, 32, 37][2]`
+        if isinstance(node, ast.BoolOp):  # Python stops at the first part that settles it
+            reached = [self.visit(each) for each in node.values if span(each) in self.step.parts or self.step.error]
+            node.values = reached + [ast.Name("…")] * (len(reached) < len(node.values))
+        elif isinstance(node, ast.Subscript):  # `days[2]` reads better than `[30, 32, 37][2]`
             node.slice = self.visit(node.slice)
         elif not isinstance(node, ast.Attribute):
             super().generic_visit(node)

@@ -39,6 +39,11 @@ class Step:
 class Trace:
     steps: list[Step]
     kinds: dict[str, str]  # what each variable held: "number", "list", "function" and so on
+    main: Written | None = None  # the others are helpers
+
+    @property
+    def ends_without_return(self) -> bool:
+        return any(isinstance(step.statement, ast.FunctionDef) for step in self.steps[-1:])
 
 
 def trace(trial: Trial, code: list[Written], number: int) -> Trace:
@@ -59,7 +64,7 @@ def trace(trial: Trial, code: list[Written], number: int) -> Trace:
         frames = [frame for frame, _ in traceback.walk_tb(result.error.__traceback__) if frame in tracer.running]
         for frame in frames[-1:]:
             tracer.finish(frame).error = type(result.error).__name__
-    return Trace(tracer.steps, tracer.kinds)
+    return Trace(tracer.steps, tracer.kinds, code[0] if code else None)
 
 
 def span(node: ast.expr) -> Span:
@@ -152,8 +157,11 @@ class _Parts(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         is_read = isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load)
+        spans = [span(each) for each in node.values] if isinstance(node, ast.BoolOp) else []
         if not isinstance(node, SCOPES):
             self.generic_visit(node)
+        if isinstance(node, ast.BoolOp):  # to know which of them Python got to
+            node.values = [_probe("part", each, value) for each, value in zip(spans, node.values, strict=True)]
         if isinstance(node, ast.expr) and (is_read or isinstance(node, ast.Call)):
             return _probe("part", span(node), node)
         return node

@@ -12,7 +12,7 @@ from . import working
 from .answers import Number, Rule, worked_out
 from .functions import made_right, marked_in
 from .response import Response
-from .scores import Mistake, Namespace, Score
+from .scores import Mistake, Namespace, Score, parameters_needed
 from .solution import SOLUTION, Solution, solution_in
 
 WRONG = "_wrong_answers"  # where those of earlier questions stand in the namespace, for carrying errors forward
@@ -77,19 +77,21 @@ class Question:
         return dict(zip(names, values, strict=True)) if isinstance(values, list) and len(values) == len(names) else {}
 
     def _completed(self, namespace: Namespace) -> "Question":
-        mistakes = [
-            *self.mistakes,
-            *(rule.mistake for rule in self.rules),
-            *(m for a in self.answers for m in a.mistakes),
-        ]
-        answers = self.answers
-        if any(answer.points is None for answer in answers):
-            answers = self._with_points(solution_in(namespace, self.name).points)
-        if not any(each.using for each in mistakes) and all(a.right is not None or not a.points for a in answers):
-            return replace(self, answers=answers)
+        question = self
+        if any(answer.points is None for answer in self.answers):
+            question = replace(self, answers=self._with_points(solution_in(namespace, self.name).points))
+        if not question._needs_solution():
+            return question
         declared = solution_in(namespace, self.name).declare(self)
         pairs = zip(declared.answers, self.answers, strict=True)  # `carried` calls the student's own functions
         return replace(declared, answers=[replace(answer, carried=own.carried) for answer, own in pairs])
+
+    def _needs_solution(self) -> bool:
+        mistakes = [*self.mistakes, *(rule.mistake for rule in self.rules)]
+        mistakes += [mistake for answer in self.answers for mistake in answer.mistakes]
+        named = {name for each in mistakes if callable(each.answer) for name in parameters_needed(each.answer)}
+        has_own_keys = all(answer.right is not None or not answer.points for answer in self.answers)
+        return not has_own_keys or any(each.using for each in mistakes) or bool(named - {a.name for a in self.answers})
 
     def _with_points(self, total: float) -> list[Number]:
         taken = sum(answer.points or 0 for answer in self.answers) + sum(rule.points for rule in self.rules)

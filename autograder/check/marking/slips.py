@@ -12,11 +12,13 @@ from .scores import Mistake, parameters_needed
 OF_A_LOOP = {
     "only the first item counts": (
         slice(1),
-        "Your results are those for the first item of {lists} alone. Why do the other items make no difference?",
+        "Your results would be right if only the first item of {lists} were there. "
+        "Why do the other items make no difference?",
     ),
     "only the last item counts": (
         slice(-1, None),
-        "Your results are those for the last item of {lists} alone. Why do the earlier items make no difference?",
+        "Your results would be right if only the last item of {lists} were there. "
+        "Why do the earlier items make no difference?",
     ),
     "loop skips the first item": (
         slice(1, None),
@@ -24,12 +26,12 @@ OF_A_LOOP = {
     ),
     "loop skips the last item": (
         slice(-1),
-        "Your results leave out the last item of {lists}. A `range` and a slice already stop before their end. "
-        "Where does your code stop?",
+        "Your results leave out the last item of {lists}. Which is the last position of a list, "
+        "and where does your code stop?",
     ),
 }
 FEWEST_WRONG = 3
-EXCHANGED = "Your results are those of a right function with `{}` and `{}` exchanged. What does each of them stand for?"
+EXCHANGED = "Your results would be right if `{}` and `{}` changed places. What does each of them stand for?"
 
 
 def common_slips(right: Callable[..., Any], cases: Sequence[Case], points: float) -> Iterator[Mistake]:
