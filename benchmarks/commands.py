@@ -23,12 +23,13 @@ SMALL, LARGE = 30, 3000
 PICTURE_BYTES = 3 * 2**20
 # What a new kernel does for one wrong answer: the cells above the check, and then the check.
 CHECK = """
-import contextlib, io, sys, time
+import contextlib, io, linecache, sys, time
 with contextlib.redirect_stdout(io.StringIO()):
     *cells, last = sys.stdin.read().split("\\f")
-    for cell in cells:
+    for number, cell in enumerate(cells):
+        linecache.cache[f"<{number}>"] = (0, None, cell.splitlines(True), f"<{number}>")
         with contextlib.suppress(Exception):
-            exec(cell)
+            exec(compile(cell, f"<{number}>", "exec"))
     start = time.perf_counter()
     exec(last)
 print(time.perf_counter() - start)

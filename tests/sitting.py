@@ -41,7 +41,7 @@ def recorded_in(root, name):
 
 @cache
 def _compiled(source):
-    return compile(re.sub(r"^marking\.(?=Function|Question)", "score = marking.", source, flags=re.M), "test", "exec")
+    return compile(re.sub(r"^marking\.(?=Function|Question)", "_score = marking.", source, flags=re.M), "test", "exec")
 
 
 class Sitting:
@@ -72,7 +72,7 @@ class Sitting:
         self.names[SOLUTION] = MASTERS[self.name].solutions[test.key]
         with self._in_its_folder():
             exec(_compiled(test.source), self.names)
-        self.scores[exercise] = self.names["score"]
+        self.scores[exercise] = self.names["_score"]
         return self.scores[exercise]
 
     def check(self, exercise, course):

@@ -52,7 +52,7 @@ def test_the_commands_on_the_teacher_s_page_work(course, tmp_path):
 
 def test_the_examples_of_new_exercises_build(course):
     page = (SHIPPED / "docs/exercises.md").read_text(encoding="utf-8")
-    blocks = iter(re.findall(r"^```\w+\n(.*?)\n```", page, re.MULTILINE | re.DOTALL))
+    blocks = iter(re.findall(r"^```(?:markdown|python)\n(.*?)\n```", page, re.MULTILINE | re.DOTALL))
     cells = nbformat.read(course.root / "source/classification/classification.ipynb", as_version=4).cells[1:3]
     for name, points in [("specificity_of", 3), ("real_mail", 2)]:
         cells += [given_cell(f"{name}_prompt", next(blocks), "markdown"), answer_cell(f"{name}_answer", next(blocks))]
@@ -60,7 +60,8 @@ def test_the_examples_of_new_exercises_build(course):
     course.add_master("classification", cells)
     assert "2 exercises, 5 points" in course.run("build", "classification")
     practice = json.loads((course.root / "release/classification/checker/practice.json").read_bytes())
-    assert practice["specificity_of"]["mistakes"][0]["label"] == "divided by all that was let through"
+    assert "divided by all that was let through" in [label for label, *_ in practice["specificity_of"]["mistakes"]]
+    assert len(cells[4].source.splitlines()) <= 20
     assert list(practice["real_mail"]["answers"]) == ["let_through"]
 
 

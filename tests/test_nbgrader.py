@@ -3,6 +3,7 @@
 import csv
 import getpass
 import os
+import re
 import shutil
 
 import pytest
@@ -82,8 +83,8 @@ def test_marks_equal_those_of_an_nbgrader_that_has_nothing_of_ours(course, tmp_p
     solved = course.solved(name)
     course.hand_in("first-unwritten", solved.typed("def ", course.blank(name).source("def ")), name)
     plain = CourseFolder(tmp_path / "plain")
-    for part in (f"source/{name}", "submitted"):
-        shutil.copytree(course.root / part, plain.root / part)
+    shutil.copytree(course.root / "portable" / name, plain.root / "source" / name)
+    shutil.copytree(course.root / "submitted", plain.root / "submitted")
     (absent := tmp_path / "absent").mkdir()
     (absent / "autograder.py").write_text("raise ImportError('not installed here')")
 
@@ -95,4 +96,4 @@ def test_marks_equal_those_of_an_nbgrader_that_has_nothing_of_ours(course, tmp_p
     assert ours == {student: scores(standing) for student, standing in plain.standings(name).items()}
     assert len(lost(course.standings(name)["first-unwritten"])) == 1
     assert len({sum(marks.values()) for marks in ours.values()}) >= 3
-    assert "marking" not in (plain.root / f"release/{name}/{name}.ipynb").read_text()
+    assert not re.search(r"marking|\{\{", (plain.root / f"release/{name}/{name}.ipynb").read_text())

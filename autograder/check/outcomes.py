@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from .values import MOST_ITEMS
 
+WHOLE = {int}
 SIMPLE = {int, float, str, bool}
 Case = Sequence[Any]  # the arguments of one call
 
@@ -82,7 +83,7 @@ def as_outcome(value: Any) -> Any:
     if value is None or type(value) is int or (type(value) is float and not math.isnan(value)):
         return value
     if type(value) in (tuple, list):
-        return [as_outcome(item) for item in value]
+        return list(value) if WHOLE.issuperset(map(type, value)) else [as_outcome(item) for item in value]
     kind = type(value).__name__
     if type(value).__module__.startswith(("numpy", "pandas")):
         if is_huge(value):

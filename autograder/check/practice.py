@@ -48,10 +48,11 @@ class Practice(NamedTuple):
         return next((each for each in self.mistakes if all(map(agrees, got, each.gives))), None)
 
 
-def agrees(got: Any, claimed: Any) -> bool:
+def agrees(got: Any, claimed: Any, within: float = 1e-9) -> bool:
     if isinstance(claimed, list) and ANY in claimed:
-        return isinstance(got, list) and len(got) == len(claimed) and all(map(agrees, got, claimed))
-    return claimed == ANY or same(got, claimed)
+        is_as_long = isinstance(got, list) and len(got) == len(claimed)
+        return is_as_long and all(agrees(*pair, within) for pair in zip(got, claimed, strict=True))
+    return claimed == ANY or same(got, claimed, within)
 
 
 @cache

@@ -20,6 +20,8 @@ def shown(value: Any, digits: int = 6, most: int = MOST_SHOWN) -> str:
         return "a huge array"
     if isinstance(value, float):
         return repr(float(f"{value:.{digits}g}") if abs(value) < 1 else round(value, digits - 1))
+    if isinstance(value, complex):
+        return "a complex number"
     if isinstance(value, int) and not is_number(value):
         return "a huge number"
     if isinstance(value, list | tuple):

@@ -14,6 +14,7 @@ from typing import Any
 
 MOST_ITEMS = 1_000_000
 MOST_DIGITS = 250_000  # of a whole number, in hexadecimal; arithmetic on longer ones can take minutes
+NESTED = {list, dict}
 ARRAY_KINDS = "biufcUSMm"  # NumPy's types that hold no pointers
 COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset, "deque": deque}
 AS_TEXT: dict[type, Callable[[str], Any]] = {
@@ -36,36 +37,37 @@ def _check_shape(shape: Any) -> None:
         raise OverflowError("the array is too large to leave the sandbox")
 
 
-def encode(value: Any) -> Any:
-    def each(items: Any) -> Any:
-        kinds = set(map(type, items))
-        if kinds == {float}:  # spelling each one out takes ten times as long
-            return {"floats": b64encode(array("d", items)).decode()}
-        is_flat = kinds <= {float, str, bool} or kinds == {int} and max(map(int.bit_length, items)) < 64
-        return list(items) if is_flat else [encode(item) for item in items]
+def _each(items: Any) -> Any:
+    kinds = set(map(type, items))
+    if kinds == {float} and len(items) > 100:  # spelling each one out takes ten times as long
+        return {"floats": b64encode(array("d", items)).decode()}
+    is_flat = kinds <= {float, str, bool} or kinds == {int} and max(map(int.bit_length, items)) < 64
+    return list(items) if is_flat else [encode(item) for item in items]
 
+
+def encode(value: Any) -> Any:
     kind = type(value)
     if value is None or kind in (bool, float, str):
         return value
     if kind is int:
         return value if value.bit_length() < 64 else {"int": hex(value)}
     if kind is list:
-        return each(value)
-    if isinstance(value, tuple) and hasattr(kind, "_fields"):
-        return {"namedtuple": [kind.__name__, list(kind._fields), each(value)]}
+        return _each(value)
     if kind in COLLECTIONS.values():
-        return {kind.__name__: each(value)}
+        return {kind.__name__: _each(value)}
+    if isinstance(value, tuple) and hasattr(kind, "_fields"):
+        return {"namedtuple": [kind.__name__, list(kind._fields), _each(value)]}
     if isinstance(value, dict) and kind.__module__ in ("builtins", "collections"):
-        return {"dict": [each(value), each(value.values())]}
+        return {"dict": [_each(value), _each(value.values())]}
     if kind in AS_TEXT:
         return {kind.__name__: str(value)}
     if kind.__name__ == "Timestamp" and isinstance(value, datetime):
         return {"datetime": datetime.isoformat(value)}
     if kind is Fraction:
-        return {"Fraction": each(value.as_integer_ratio())}
+        return {"Fraction": _each(value.as_integer_ratio())}
     if kind is range:
         _check_shape([len(value)])
-        return {"range": each([value.start, value.stop, value.step])}
+        return {"range": _each([value.start, value.stop, value.step])}
     if kind is bytes:
         return {"bytes": b64encode(value).decode()}
     if value is ...:
@@ -75,23 +77,22 @@ def encode(value: Any) -> Any:
     if numpy and isinstance(value, numpy.ndarray | numpy.generic):
         _check_shape(value.shape)
         if value.dtype.kind not in ARRAY_KINDS:
-            return {"objects": [list(value.shape), each(value.ravel().tolist())]}
+            return {"objects": [list(value.shape), _each(value.ravel().tolist())]}
         tag = "array" if isinstance(value, numpy.ndarray) else "scalar"
         return {tag: [value.dtype.str, list(value.shape), b64encode(value.tobytes()).decode()]}
     if pandas and isinstance(value, pandas.Index):
-        return {"Index": each([value.to_numpy(), list(value.names)])}
+        return {"Index": _each([value.to_numpy(), list(value.names)])}
     if pandas and kind is pandas.Series:
-        return {"Series": each([value.to_numpy(), value.index, value.name])}
+        return {"Series": _each([value.to_numpy(), value.index, value.name])}
     if pandas and kind is pandas.DataFrame:
-        return {"DataFrame": each([[column.to_numpy() for _, column in value.items()], value.index, value.columns])}
+        return {"DataFrame": _each([[column.to_numpy() for _, column in value.items()], value.index, value.columns])}
     return {"opaque": [kind.__name__, callable(value)]}
 
 
 def decode(data: Any) -> Any:
     """The value that `encode` was given. `data` may be forged, so it only ever picks from this list."""
     if isinstance(data, list):
-        is_flat = {list, dict}.isdisjoint(map(type, data))
-        return list(data) if is_flat else [decode(item) for item in data]
+        return list(data) if NESTED.isdisjoint(map(type, data)) else [decode(item) for item in data]
     if not isinstance(data, dict):
         return data
     ((tag, content),) = data.items()

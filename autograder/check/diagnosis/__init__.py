@@ -13,7 +13,7 @@ from ..practice import Practice, agrees
 from ..readings import is_ordinary
 from ..showing import listed, shown
 from . import errors, patterns
-from .clues import clues_in, kept_between_calls
+from .clues import clues_in, data_from_outside, kept_between_calls
 from .general import ENDLESS_LOOP, general_hint
 from .repairs import lines_to_mend
 from .signs import signs_in
@@ -180,6 +180,7 @@ class Diagnosis:
         if lines:
             which = "the line" if len(lines) == 1 else "one of these lines:"
             sentences.append(f"One small change can make it right. Look at {which} {listed(lines, 'or')}.")
+        sentences.append(data_from_outside(self.own_code))
         if not is_explained and len(lines) != 1:
             sentences += islice(clues_in(trial, self.own_code, number), 2)
         if not (is_named or error or lines):

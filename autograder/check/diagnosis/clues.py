@@ -18,8 +18,6 @@ def clues_in(trial: Trial, code: list[Written], failing: int) -> Iterator[str]:
     needed = [parameters[place] for place in trial.practice.needed if place in parameters]
     if unused := [f"`{name}`" for name in needed if name not in code[0].names_read()]:
         yield f"Your function never uses {listed(unused, 'or')}."
-    if outside := sorted({f"`{name}`" for written in code for name in _data_from_outside(written)}):
-        yield f"Your function takes {listed(outside)} from outside itself, not from what it is given."
     if all(each.error for each in trial.calls):
         return
     watcher = _Watcher(code)
@@ -35,7 +33,12 @@ def clues_in(trial: Trial, code: list[Written], failing: int) -> Iterator[str]:
             yield f"`{name}` ends as it starts, at `{start}`, on every practice input."
 
 
-def _data_from_outside(written: Written) -> list[str]:
+def data_from_outside(code: list[Written]) -> str:
+    names = sorted({f"`{name}`" for written in code for name in _outside_names(written)})
+    return f"Your function takes {listed(names)} from outside itself, not from what it is given." if names else ""
+
+
+def _outside_names(written: Written) -> list[str]:
     code, names = written.function.__code__, written.function.__globals__
     outside = written.names_read().intersection(names).difference(code.co_varnames, code.co_cellvars)
     stored = {node.id for node in ast.walk(written.tree) if isinstance(node, ast.Name) and type(node.ctx) is ast.Store}

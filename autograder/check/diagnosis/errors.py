@@ -31,7 +31,8 @@ MEANINGS = {
     r"RecursionError": "A function calls itself again and again. Did you mean to call another one?",
     r"ValueError: (too many|not enough) values to unpack": "There must be as many names as there are values.",
     r"TypeError: cannot unpack": "Several names are waiting for a value each, but there is only one thing to give.",
-    r"TypeError: .*'NoneType'": "Python cannot work with `None` here. Where does that `None` come from?",
+    r"TypeError: .*'NoneType'": "Python cannot work with `None` here. Should that be `None`? "
+    "If so, test for it before this line.",
     r"TypeError: .*'(builtin_function_or_method|function|method)' (object is not subscriptable|and)"
     r"|TypeError: .*and '(builtin_function_or_method|function|method)'": "It uses a function without calling it. "
     "A call has round brackets after the name, not square ones, with the inputs between them.",
@@ -45,6 +46,8 @@ MEANINGS = {
     r"TypeError: (list|slice) indices": "A position in a list must be one whole number.",
     r"TypeError: (unsupported operand|'.*' not supported between).*'list'": "It uses a whole list where Python "
     "can only work with one value at a time.",
+    r"TypeError: .*missing \d+ required positional": "A function is called with fewer values than it takes. A tuple "
+    "counts as one value, until you unpack it.",
     r"TypeError: .*(positional argument|expected at (most|least)|takes exactly)": "A function is called with more "
     "or fewer values than it takes.",
     r"ValueError: (math domain error|expected a nonnegative)": "That function is not defined for this number.",

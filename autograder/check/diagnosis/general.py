@@ -26,6 +26,8 @@ IN_THE_CODE = {
     "Delete it. Does every path through your function then end in `return`?",
     "used up": "The line {line} makes something that can be gone through only once, and is empty after that. "
     "Your code goes through `{variable}` more than once. How can you keep its items in a list?",
+    "one list with several names": "The line {line} makes one list, and gives it several names. What you add through "
+    "one name shows up under them all. How can each name get a list of its own?",
     "value thrown away": "The line {line} works out a value, but does not keep it. Python keeps a value "
     "only if you store it with `=` or `+=`, or hand it back with `return`. Where should this one go?",
     "== instead of =": "The line {line} only asks whether two things are equal, and changes nothing. "
@@ -60,12 +62,12 @@ IN_THE_RESULTS = {
     "and does that ever change?",
     "prints instead of returning": "Your function prints, but gives nothing back. Printing shows a value "
     "to a person. Which word hands it to the code that called the function?",
-    "returns nothing": "Your function gives back `None` where a result is due. Does it reach a `return` "
-    "with that result after it?",
+    "returns nothing": "Your function gives back `None` where a result is due. Does it always reach a "
+    "`return` line, and what does that line give back?",
     "remembers earlier calls": "The same input gave two different results. Does your function use chance, or a "
     "variable that gets its starting value outside it and so remembers the call before?",
     "ignores its inputs": "Your function gives the same result for every input.",
-    "wrong shape of result": "Your function should give back {shape}, and nothing else.",
+    "wrong shape of result": "Your function gives back {given}, but should give back {shape}.",
     "function not called": "You give back a function, not its result. Did you mean a variable with a similar "
     "name? Or did you mean to call it, with its inputs in round brackets?",
     "results in another order": "These are the right values in another order. The code that calls your "
@@ -93,9 +95,10 @@ IN_THE_RESULTS = {
 # These show an idea that needs teaching, and not only a slip in Python.
 IDEAS = {
     "undefined case not handled": "For this input there is nothing to work out, so the exercise asks for `None`. "
-    "Your function stops with an error before it gives that back. Is there a test for just this case, and does it come in time?",
+    "Your function stops with an error before it gives that back. "
+    "Is there a test for just this case, and what happens after it?",
     "undefined reported as a value": "For this input there is nothing to work out, so the exercise asks for `None`, "
-    "which means “no value”. You give `{value}`, which looks like a result. All your other results are right.",
+    "which means “no value”. You give `{value}` instead. All your other results are right.",
     "a result reported as undefined": "Your function says `None`, “no value”, but this input does have a result"
     "{zero}. When exactly does the exercise ask for `None`?",
 }

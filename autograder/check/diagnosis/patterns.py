@@ -74,11 +74,20 @@ def in_form(trial: Trial, code: list[Written]) -> Pattern | None:
 
 def in_shape(trial: Trial, number: int) -> Pattern | None:
     got, right = trial.got[number], trial.practice.right[number]
-    is_fixed = count_parts(trial.practice.right) and not isinstance(right, dict) and right is not None
-    if is_fixed and got is not None and not raised(got) and _shape(got) != _shape(right) != "":
-        is_text = isinstance(got, str) and is_number(right)
-        return None if is_text else ("wrong shape of result", number, {"shape": _shape(right)})
-    return None
+    if not count_parts(trial.practice.right) or got is None or raised(got):
+        return None
+    given = f"a {got['other']}" if isinstance(got, dict) and got["other"] in ("dictionary", "set") else ""
+    if isinstance(got, list):
+        given = "lists within a list" if any(isinstance(each, list) for each in got) else _count(got)
+    elif is_number(got) or isinstance(got, str):
+        given = "one number" if is_number(got) else "text"
+    if type(right) is list and values_in(right) == right:
+        wanted = _count(right)
+    else:
+        wanted = "one number" if is_number(right) and given != "text" else ""
+    if not given or not wanted or given == wanted:
+        return None
+    return "wrong shape of result", number, {"given": given, "shape": wanted}
 
 
 def right_parts(trial: Trial) -> str:
@@ -102,10 +111,8 @@ def _differences(got: Any, want: Any) -> list[tuple[Any, Any]]:
     return [(got, want)]
 
 
-def _shape(outcome: Any) -> str:
-    if type(outcome) is list and not any(isinstance(item, list | dict) for item in outcome):
-        return f"{len(outcome)} values, with commas between them"
-    return "one number" if is_number(outcome) or isinstance(outcome, float) else ""
+def _count(values: list[Any]) -> str:
+    return f"{len(values)} values with commas between them" if len(values) != 1 else "one value in a tuple or a list"
 
 
 def _losing_digits(written: Written, form: str) -> Iterator[int]:

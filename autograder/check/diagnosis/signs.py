@@ -37,6 +37,8 @@ def _sign_of(node: ast.AST) -> str:
     match node:
         case ast.Expr(error) | ast.Return(error) | ast.Expr(ast.Call(ast.Name("print"), [error])) if _is_error(error):
             return "error built but not raised"
+        case ast.Assign([ast.Name(), ast.Name(), *_], ast.List()):
+            return "one list with several names"
         case ast.Expr(ast.Compare(ops=[ast.Eq()])):
             return "== instead of ="
         case ast.Expr(ast.BinOp() | ast.Name() | ast.Constant(None | int() | float())):

@@ -12,7 +12,7 @@ from ..practice import Practice
 from ..readings import is_ordinary
 from ..showing import clipped, described, shown
 
-PATIENCE = 1  # seconds, after which a slow function that has been wrong is tried no further
+PATIENCE = 0.5  # seconds, after which a slow function that has been wrong is tried no further
 SLOW = 0.5  # seconds, beyond which it is not run over and over to find a clue
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from ..outcomes import Call, call, raised, same, unknown_kind, values_in
-from ..practice import ANY
+from ..practice import ANY, agrees
 from ..readings import Reading, Row, count_parts, is_ordinary, numbers_in, readings_of
 from .inputs import Cases, Inputs
 from .scores import Namespace
@@ -62,7 +62,8 @@ class DrawnTests:
             return 0, list(range(len(self.descriptions)))  # or a table of the practice answers: right only by luck
         points, missed = self._against(got, want, is_printed)
         for costs, gives in self.near_misses():
-            if points < self.points - costs:  # it is marked as if that mistake were the solution
+            is_like = all(any(agrees(each[n], gives[n], 0.051) for each in (got, given)) for n in self.ordinary[0][:3])
+            if is_like and points < self.points - costs:  # it is marked as if that mistake were the solution
                 meant = [_filled_in(*each) for each in zip(gives, given, want, strict=True)]
                 is_it = all(map(same, given, meant))
                 points = max(points, (self.points if is_it else self._against(got, meant, is_printed)[0]) - costs)

@@ -55,6 +55,8 @@ def main() -> None:
             os._exit(0)
         scratch, libraries = json.loads(message)
         import_libraries([module for module, users in LIBRARIES.items() if users.intersection(libraries)])
+        if checker := sys.modules.get("checker.practice"):
+            checker.recorded()  # read once for all workers
         gc.freeze()  # or a collection in the fork would copy every page
         if (worker := os.fork()) == 0:
             try:

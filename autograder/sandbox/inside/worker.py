@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from types import CodeType
 from typing import IO, Any, NoReturn
 
 from ...check.outcomes import error_name, has_changed
@@ -53,6 +54,7 @@ class Worker:
         self.names, self.obstacles = shell.user_ns, shell.obstacles
         self.printed = io.StringIO()
         self.may_interrupt = False
+        self.answered: dict[bytes, Message] = {}  # by the grader's own functions, which always give the same
 
     def serve(self) -> NoReturn:
         signal.signal(signal.SIGINT, self._interrupt)
@@ -116,46 +118,50 @@ class Worker:
 
     def call(self, expression: str, inputs: list[Any], keywords: Any, lent: list[str]) -> Message:
         own = {name: self.names[name] for name in lent if name in self.names}
-        self.names.update({name: partial(self._call_back, name, {}) for name in lent})
+        self.names.update({name: partial(self._call_back, name) for name in lent})
         self.obstacles.begin()
-        reply: Message = {"values": [], "raised": {}, "printed": {}, "changed_inputs": False}
-        code, named = compile(expression, "<call>", "eval"), decode(keywords)
-        trouble, until = self.cells.doubts.behind([expression]), time.monotonic() + SECONDS_OF_CALLS
+        self.trouble = self.cells.doubts.behind([expression])
         try:
-            for number, encoded in enumerate(inputs):
-                value, arguments = None, decode(encoded)
-                try:
-                    with self._interruptible():
-                        value = encode(eval(code, self.names)(*arguments, **named))
-                        reply["changed_inputs"] |= has_changed(decode(encoded), arguments)
-                except MemoryError:
-                    raise
-                except BaseException as error:
-                    self.obstacles.note(error)
-                    reply["raised"][number] = error_name(error)
-                    trouble = trouble or self.cells.doubts.behind_error(error)
-                reply["values"].append(value)
-                if self.printed.tell():
-                    reply["printed"][number] = self.printed.getvalue()[-PRINTED_BY_A_CALL:] if value is None else ""
-                    self._forget_printed()
-                if time.monotonic() > until:
-                    break
+            with self._interruptible():
+                reply = self._call_each(compile(expression, "<call>", "eval"), inputs, decode(keywords))
         finally:
             for name in lent:
                 self.names.pop(name, None)
             self.names.update(own)
         self.cells.end(draw=False)
-        return reply | {"trouble": trouble.kind if (trouble := self.obstacles.met or trouble) else ""}
+        return reply | {"trouble": trouble.kind if (trouble := self.obstacles.met or self.trouble) else ""}
 
-    def _call_back(self, name: str, answered: dict[bytes, Message], /, *arguments: Any, **keywords: Any) -> Any:
+    def _call_each(self, function: CodeType, inputs: list[Any], keywords: dict[str, Any]) -> Message:
+        values, raised, printed, changed = [], {}, {}, False
+        until = time.monotonic() + SECONDS_OF_CALLS
+        for number, encoded in enumerate(inputs):
+            value, arguments = None, decode(encoded)
+            try:
+                value = encode(eval(function, self.names)(*arguments, **keywords))
+                # Plain lists are their own encoding, so most need no second decoding.
+                changed = changed or (_differs(encoded, arguments) and has_changed(decode(encoded), arguments))
+            except MemoryError:
+                raise
+            except BaseException as error:
+                self.obstacles.note(error)
+                raised[number], self.trouble = error_name(error), self.trouble or self.cells.doubts.behind_error(error)
+            values.append(value)
+            if self.printed.tell():
+                printed[number] = self.printed.getvalue()[-PRINTED_BY_A_CALL:] if value is None else ""
+                self._forget_printed()
+            if time.monotonic() > until:
+                break
+        return {"values": values, "raised": raised, "printed": printed, "changed_inputs": changed}
+
+    def _call_back(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         frame = wire.framed({"call_back": name, "arguments": encode(list(arguments)), "keywords": encode(keywords)})
-        if frame not in answered:
+        if frame not in self.answered:
             with self._interruptible(False):  # or half a message would be left in a pipe
                 wire.send(self.replies, frame)
-                answered[frame] = wire.receive(self.requests)
-        if "raised" in answered[frame]:
-            raise wire.error_class(answered[frame]["raised"])
-        return decode(answered[frame]["value"])
+                self.answered[frame] = wire.receive(self.requests)
+        if "raised" in self.answered[frame]:
+            raise wire.error_class(self.answered[frame]["raised"])
+        return decode(self.answered[frame]["value"])
 
     def _forget_printed(self) -> None:
         self.printed.seek(0)
@@ -176,6 +182,13 @@ class Worker:
     def _report_progress(self, statement: int) -> None:
         self.progress.seek(0)
         self.progress.write(b"%8d" % statement)
+
+
+def _differs(encoded: Any, value: Any) -> bool:
+    try:
+        return encoded != value
+    except ValueError:  # from an array
+        return True
 
 
 def _sendable(value: Any) -> Any:
