@@ -82,7 +82,7 @@ SLIPS = [
     ("bad input not refused", edited(CHECKED, "len(actual) == 0", "actual == 0"), "should stop with a ValueError"),
     ("bad input refused in another way", edited(CHECKED, "ValueError(", "Exception("), "notices bad input"),
     ("missing import", edited(METRICS, "mse**0.5", "sqrt(mse)"), "`from math import sqrt`"),
-    ("stops with an error", edited("recall_of", "TP / spam", "tp / spam"), "but it knows `TP`"),
+    ("stops with an error", edited("recall_of", "TP / spam", "tp / spam"), "Did you mean `TP`?"),
     (
         "stops with an error",
         edited("class_scores", "    TP, TN, FP, FN = conf", "    TP, TN, FP = conf"),

@@ -11,6 +11,7 @@ from ..assignment import Assignment
 from ..course import Course
 from ..errors import CourseError
 from ..files import mirror, write_if_changed
+from ..intake.text import encoding_of
 from .proofreading import sections_named
 from .release import SECRET
 from .solutions import STAMP
@@ -40,7 +41,7 @@ def write_handout(course: Course, assignments: list[Assignment], keep_others: bo
     for path in Path(__file__).with_name("for_students").iterdir():
         files[path.name] = Template(path.read_text(encoding="utf-8")).substitute(words).encode()
     required = [files[REQUIREMENTS] if has_chapters else b"jupyterlab>=4.2", *own]
-    lines = dict.fromkeys(line for text in required for line in text.decode("utf-8-sig", "replace").splitlines())
+    lines = dict.fromkeys(line for text in required for line in text.decode(encoding_of(text), "replace").splitlines())
     files[REQUIREMENTS] = "".join(f"{line}\n" for line in lines).encode()
     files |= _chapters(course) if has_chapters else {}
     packed = io.BytesIO()

@@ -35,7 +35,7 @@ MEANINGS = {
     "If so, test for it before this line.",
     r"TypeError: .*'(builtin_function_or_method|function|method)' (object is not subscriptable|and)"
     r"|TypeError: .*and '(builtin_function_or_method|function|method)'": "It uses a function without calling it. "
-    "A call has round brackets after the name, not square ones, with the inputs between them.",
+    "A call has round brackets after the name, with the inputs between them.",
     r"TypeError: .* object is not callable": "Round brackets after a value ask Python to call it as a function. "
     "To multiply you need `*`, and to pick from a list you need square brackets.",
     r"TypeError: '(int|float)' object is not (iterable|subscriptable)|TypeError: object of type '(int|float)'": "It "
@@ -66,7 +66,7 @@ def place_of(error: BaseException, step: Step | None, code: list[Written]) -> st
             for text, value in values_on(step).items()
             if len(text) + len(value) < 70
         ]
-        where = f", where {listed(values[:4])}" if values else ""
+        where = f", where {listed(values[:6])}" if values else ""
         return f"It stopped at the line {step.written.mention(step.statement.lineno)}{where}."
     own = {written.function.__code__: written for written in code}
     places = [(frame.f_code, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code in own]
@@ -87,12 +87,10 @@ def meaning_of(error: BaseException, step: Step | None, namespace: dict[str, Any
     if isinstance(error, UnboundLocalError):
         return f"`{name}` has no value yet when that line needs it. Which line should have given it one first?"
     if name:
-        known = {each.casefold(): each for each in [*vars(builtins), *namespace, *(step.before if step else [])]}
-        near = [known[each] for each in difflib.get_close_matches(name.casefold(), known, 1, 0.8)]
-        return f"Python does not know the name `{name}`" + (
-            f", but it knows `{near[0]}`. Spelling and capital letters count."
-            if near and near != [name]
-            else ". A name must get a value before it is used, and be spelled the same way each time."
-        )
+        names = [*vars(builtins), *namespace, *(step.before if step else [])]
+        known = {each.casefold(): each for each in names if not each.startswith("_") and each != name}
+        near = [f" Did you mean `{known[each]}`?" for each in difflib.get_close_matches(name.casefold(), known, 1, 0.8)]
+        rule = "A name must be defined in this notebook before it is used, and be spelled the same way each time."
+        return f"Python does not know the name `{name}`. {rule}{''.join(near)}"
     said = f"{type(error).__name__}: {error}"
     return next((meaning for pattern, meaning in MEANINGS.items() if re.match(pattern, said)), "")

@@ -31,6 +31,8 @@ class Trial:
             self.calls.append(result)
             if not same(result.outcome, right):
                 self.wrong.append(number)
+                if len(self.wrong) == 1 and (again := self.call(case)) and not same(again.outcome, result.outcome):
+                    break  # it remembers earlier calls, so further results would mean nothing
             if self.wrong and (isinstance(result.error, RecursionError) or time.monotonic() > start + PATIENCE):
                 break
         self.is_slow = time.monotonic() > start + SLOW

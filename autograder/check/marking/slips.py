@@ -12,13 +12,11 @@ from .scores import Mistake, parameters_needed
 OF_A_LOOP = {
     "only the first item counts": (
         slice(1),
-        "Your results would be right if only the first item of {lists} were there. "
-        "Why do the other items make no difference?",
+        "Your results use only the first item of {lists}. Why do the other items make no difference?",
     ),
     "only the last item counts": (
         slice(-1, None),
-        "Your results would be right if only the last item of {lists} were there. "
-        "Why do the earlier items make no difference?",
+        "Your results use only the last item of {lists}. Why do the earlier items make no difference?",
     ),
     "loop skips the first item": (
         slice(1, None),
