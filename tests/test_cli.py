@@ -44,6 +44,7 @@ def test_init_never_overwrites(tmp_path):
     assert len(list(tmp_path.glob("source/*/*.ipynb"))) == 3
 
 
+@pytest.mark.slow
 def test_the_demo_touches_no_real_grades(course):
     before = (course.root / "gradebook.db").read_bytes()
     said = course.run("demo")

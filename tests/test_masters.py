@@ -195,6 +195,7 @@ RIGHT = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:invalid value")
 @pytest.mark.parametrize("style", RIGHT)
 def test_a_right_answer_earns_full_marks_and_passes_the_check(style, built_course, capsys):
     sitting = sit(RIGHT[style])
@@ -372,6 +373,7 @@ def test_a_mistake_costs_what_it_should_and_is_charged_once(case):
     assert all(sitting.scores[exercise].missed for exercise in lost)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NAMES)
 def test_the_grader_gives_the_same_marks_across_its_two_processes(name, built_course):
     assignment = built_course.assignment(name)

@@ -90,6 +90,7 @@ def test_a_name_that_is_taken_or_odd_is_refused(shop, name, words):
     assert words in shop[0].run("new", name, exits=2)
 
 
+@pytest.mark.slow
 def test_formgrader_s_generate_does_what_build_does(course):
     path = course.root / "source/regression/regression.ipynb"
     path.write_text(path.read_text().replace("judging a forecast", "judging the weather"))

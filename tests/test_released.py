@@ -84,6 +84,7 @@ def test_a_newer_format_is_refused_in_a_sentence_and_left_as_it_is(course):
     assert (course.root / "gradebook.db").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_grading_it_again_changes_no_mark_and_no_student_s_file(old):
     files, exported = students_files(old), (old.root / "marks.csv").read_bytes()
     for name in ("audit", "classification", "own"):
