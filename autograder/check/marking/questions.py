@@ -108,8 +108,10 @@ class Question:
         earlier |= response.wrong
         # One bug is charged once: if more than a letter is wrong, try the working with mended functions.
         flawed = [number for number, each in enumerate(marked_in(namespace).values()) if not each.is_right]
-        is_more = any(number >= len(self.answers) or self.answers[number].kind != "choice" for number in score.missed)
-        if flawed and is_more and (again := self.worked_again(flawed, namespace)):
+        letters = [
+            n for n, answer in enumerate(self.answers) if answer.kind == "choice" and answer.name in response.wrong
+        ]
+        if flawed and set(score.missed) - set(letters) and (again := self.worked_again(flawed, namespace)):
             reworked = Response(self, again, response.earlier, namespace).score()
             reworked.mended = flawed
             return max(score, reworked)
