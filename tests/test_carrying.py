@@ -1,6 +1,9 @@
 """Feedback where one mistake reaches other exercises. Every answer here is synthetic."""
 
+import re
+
 import pytest
+from sitting import POINTS, sit, solution
 from teaching import grading
 
 from autograder.check.hints import CARRIED
@@ -58,3 +61,25 @@ def test_the_page_says_what_was_carried_and_shows_the_trace(course):
     section = ben.partition('<section id="exercise-8">')[2].partition("</section>")[0]
     assert "Carried forward" in section and "follows from an earlier mistake" in section and "✓" not in section
     assert CARRIED not in (course.root / "reports/classification.html").read_text().partition('id="reteach"')[2][:3000]
+
+
+ONE_SLIP = [
+    ("regression", "error_metrics", "errors = [a - p for a, p in zip(actual, predicted)]\n    n = len(errors)\n"
+     "    mse = sum(e * e for e in errors) / n\n    return sum(map(abs, errors)) / n, mse, sqrt(mse)"),
+    ("regression", "recent_mean", "sum = sum(temperatures[day - window : day])\n    return sum / window"),
+    ("classification", "f1_of", "if TP + FP + FN == 0:\n        return None\n    return 2(TP) / (2(TP) + FP + FN)"),
+    ("classification", "recall_of", "return TP / [TP + FN]"),
+    ("audit", "cheapest_threshold", "best, lowest = None, 0\n    for each in candidates:\n"
+     "        cost = total_cost(actual, scores, each, miss_cost, alarm_cost)\n"
+     "        if cost < lowest:\n            best, lowest = each, cost\n    return best"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("name", "exercise", "body"), ONE_SLIP, ids=[each[1] for each in ONE_SLIP])
+def test_one_slip_that_spoils_every_result_earns_up_to_a_third_in_and_out_of_the_sandbox(course, name, exercise, body):
+    source = re.search(rf"def {exercise}\(.*", solution(exercise))[0] + f"\n    {body}"
+    course.hand_in("slip", course.solved(name).typed(f"{exercise}_answer", source), name)
+    course.run("grade", name)
+    score = next(m.score for m in course.standings(name)["slip"].marks if m.exercise.cell.grade_id == exercise)
+    assert 0 < score <= POINTS[name][exercise] / 3 + 0.25
+    assert score == sit({exercise: source}, last=exercise).scores[exercise]

@@ -310,7 +310,7 @@ CARRIED = {
     "a wrong denominator, used in Q2": (
         edited("precision_of", "TP + FP", "TP + FN")
         | {"q2": solution("q2") + f"\nq2_precision = precision_of{(38, 760, 200, 2)}"},
-        {"precision_of": 5},
+        {"precision_of": 3.5},
     ),
     "a second bug is still charged": (
         ORDER | edited("class_scores", "positive == 0", "False"),

@@ -19,6 +19,7 @@ IMPORTS = {
     "numpy": "import numpy",
     "pd": "import pandas as pd",
     "statistics": "import statistics",
+    "mean": "from statistics import mean",
     "Counter": "from collections import Counter",
 }
 # By the start of "kind: message". Each says only what that message proves.

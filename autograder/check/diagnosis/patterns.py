@@ -53,7 +53,9 @@ def in_form(trial: Trial, code: list[Written]) -> Pattern | None:
     # Special cases are left out, as a first try often has a second slip there.
     rows: list[Row] = [row for row in zip(trial.got, right, strict=True) if is_ordinary(row[1])]
     parts = range(count_parts(right) if wrong else 0)
-    readings = [next((each for each in readings_of(part, rows) if _is_rule(each, rows)), None) for part in parts]
+    if not all(possible := [readings_of(part, rows) for part in parts]):
+        return None
+    readings = [next((each for each in several if _is_rule(each, rows)), None) for several in possible]
     if not (found := [reading for reading in readings if reading]) or None in readings:
         return None
     if shape := in_shape(trial, wrong[0]):

@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import linecache
+import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from types import CodeType, FunctionType
@@ -38,15 +39,16 @@ class Written:
         return {n.id for n in ast.walk(self.tree) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
 
     @contextlib.contextmanager
-    def running_as(self, tree: ast.FunctionDef) -> Iterator[None]:
+    def running_as(self, tree: ast.stmt) -> Iterator[None]:
         """For a while, whoever calls this function runs that code."""
         own = self.function.__code__
-        module = compile(ast.Module([tree], []), own.co_filename, "exec", dont_inherit=True)
-        self.function.__code__ = [each for each in module.co_consts if type(each) is CodeType][-1]
-        try:
-            yield
-        finally:
-            self.function.__code__ = own
+        with warnings.catch_warnings(action="ignore"):
+            module = compile(ast.Module([tree], []), own.co_filename, "exec", dont_inherit=True)
+            self.function.__code__ = [each for each in module.co_consts if type(each) is CodeType][-1]
+            try:
+                yield
+            finally:
+                self.function.__code__ = own
 
 
 def written_for(function: Any, namespace: dict[str, Any], leave_out: Collection[str] = ()) -> list[Written]:

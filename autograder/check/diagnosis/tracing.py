@@ -5,7 +5,6 @@ import contextlib
 import copy
 import sys
 import traceback
-import warnings
 from dataclasses import dataclass, field
 from types import FrameType, ModuleType
 from typing import Any
@@ -52,7 +51,6 @@ def trace(trial: Trial, code: list[Written], number: int) -> Trace:
         return Trace([], {})
     tracer = _Tracer()
     with contextlib.ExitStack() as stack:
-        stack.enter_context(warnings.catch_warnings(action="ignore"))
         for written in code:
             stack.enter_context(written.running_as(tracer.probed(written)))
         trial.namespace[TRACER] = tracer
@@ -80,6 +78,7 @@ class _Tracer:
         self.running: dict[FrameType, Step] = {}
         self.turns: dict[tuple[FrameType, int], int] = {}
         self.kinds: dict[str, str] = {}
+        self.named: dict[ast.stmt, list[str]] = {}
 
     def begin(self, number: int) -> None:
         self._begin(sys._getframe(1), number)
@@ -106,17 +105,20 @@ class _Tracer:
 
     def finish(self, frame: FrameType) -> Step:
         self.steps.append(step := self.running.pop(frame))
-        step.after = self._variables(frame, step.written)
+        step.after = self._variables(frame, step.statement)
         return step
 
     def _begin(self, frame: FrameType, number: int) -> None:
         if frame in self.running:
             self.finish(frame).error = "an error, which except catches"
         written, statement = self.statements[number]
-        self.running[frame] = Step(written, statement, self._variables(frame, written))
+        self.running[frame] = Step(written, statement, self._variables(frame, statement))
 
-    def _variables(self, frame: FrameType, written: Written) -> dict[str, str]:
-        names = written.function.__code__.co_names
+    def _variables(self, frame: FrameType, statement: ast.stmt) -> dict[str, str]:
+        """Its own, and those from outside that this statement names."""
+        if statement not in self.named:
+            self.named[statement] = [node.id for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        names = self.named[statement]
         own = dict(frame.f_locals)
         values = {name: frame.f_globals[name] for name in names if name in frame.f_globals} | own
         self.kinds |= {name: _kind(value) for name, value in values.items()}

@@ -1,20 +1,24 @@
 """Marking a function on drawn inputs. One that is not right earns points for the ideas that its results show."""
 
+import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ..outcomes import Call, call, raised, same, unknown_kind, values_in
+from ..outcomes import Call, call, for_json, raised, same, unknown_kind, values_in
 from ..practice import ANY, agrees
 from ..readings import Reading, Row, count_parts, is_ordinary, numbers_in, readings_of
 from .inputs import Cases, Inputs
-from .scores import Namespace
+from .mending import MENDED, mend
+from .scores import Namespace, among_students_names
 from .tests import Test
 
 ORDINARY = Test("it works on ordinary inputs")
 FORM = "the result is exact, and comes back in the form and the order that were asked for"
 SPECIAL = "it works in every special case too, such as zeros, ties, and very short or large inputs"
 MOSTLY = 0.7  # the share of ordinary inputs from which a function earns that share of a test
+FOR_A_SLIP = 1 / 3
+STOPPED = {"raises": "TimeoutError"}
 FORGIVEN = 0.1  # the share of the hidden inputs on which a function that `check` ticks may fail
 
 
@@ -25,6 +29,14 @@ class Credit(NamedTuple):
     changed_inputs: bool = False
 
 
+class Idea(NamedTuple):
+    """What the results show of one test."""
+
+    share: float
+    is_in_form: bool
+    is_general: bool
+
+
 class NearMiss(NamedTuple):
     costs: float
     gives: list[Any]
@@ -33,6 +45,7 @@ class NearMiss(NamedTuple):
 class DrawnTests:
     def __init__(self, tests: Sequence[Test], right: Callable[..., Any], inputs: Inputs, points: float) -> None:
         self.tests, self.inputs, self.points = tests or [ORDINARY], inputs, points
+        self.step = min(0.5, points / 4)
         self.descriptions = [*(test.description for test in self.tests), FORM, SPECIAL]
         calls = [call(right, case) for case in inputs.all]
         self.want, self.may_change_inputs = [each.outcome for each in calls], any(c.changed_inputs for c in calls)
@@ -50,6 +63,20 @@ class DrawnTests:
         got, changed = [each.outcome for each in calls], any(each.changed_inputs for each in calls)
         points, missed = self._judge(calls) if calls else (0, list(range(len(self.descriptions))))
         return Credit(points, missed, got, changed and not self.may_change_inputs)
+
+    def with_slip_mended(self, credit: Credit, name: str, exercises: list[str], namespace: Namespace) -> float:
+        """One slip can spoil every result, so a function also earns a share of what it would earn without it."""
+        if credit.points >= self._rounded(FOR_A_SLIP * self.points) or not credit.got or STOPPED in credit.got:
+            return credit.points
+        ordinary = set().union(*self.ordinary)
+        rows = [n for n in self.inputs.practice if n in ordinary]
+        cases, right = [self.inputs.all[n] for n in rows], json.dumps([for_json(self.want[n]) for n in rows])
+        if not call(among_students_names(mend, namespace), (name, exercises, cases, right)).value:
+            return credit.points
+        return max(credit.points, self._rounded(FOR_A_SLIP * self.credit(MENDED, namespace).points))
+
+    def _rounded(self, points: float) -> float:
+        return min(round(points / self.step) * self.step, self.points - self.step)
 
     def _judge(self, calls: list[Call]) -> tuple[float, list[int]]:
         got, want, hidden = [each.outcome for each in calls], self.want, self.inputs.hidden
@@ -71,27 +98,35 @@ class DrawnTests:
 
     def _against(self, got: list[Any], want: list[Any], is_printed: bool) -> tuple[float, list[int]]:
         """Each idea first. Their form and their special cases count once half of the ideas are there."""
-        rows = list(zip(got, want, strict=True)) if self.parts else list(zip(*map(_whole, (got, want)), strict=True))
-        earned, missed, is_in_form, is_general = 0.0, [], not is_printed, True
-        for number, test in enumerate(self.tests):
-            parts = range(self.parts or 1) if test.part is None else [test.part]
-            ordinary, everywhere = ([rows[n] for n in each[number]] for each in (self.ordinary, self.rows))
-            found = [reading for part in parts if (reading := _reading(part, ordinary, everywhere))]
-            is_in_form &= all(each == (each.part, each.part, "exact") for each in found)
-            is_in_form &= not found or all(_is_packed_alike(*row) for row in ordinary)
-            is_general &= all(reading.fits(*row) for reading in found for row in everywhere)
-            share = sum(0.5 if _shows_little(each, everywhere) else 1 for each in found) / len(parts)
-            if share < 1:
-                passes = {n: test.holds(got[n], want[n], self.inputs.all[n]) for n in self.ordinary[number]}
-                share = 1 if all(passes.values()) else max(share, mostly := self._mostly(passes) * (want is self.want))
-                is_general &= share == 1 or not mostly or share > mostly
-            earned += share * test.points / sum(each.points for each in self.tests)
-            missed += [number] * (share < 1)
-        is_general &= bool(missed) or not is_in_form  # something is wrong, or it would not be here
+        ideas = [self._idea(number, got, want) for number in range(len(self.tests))]
+        missed = [number for number, idea in enumerate(ideas) if idea.share < 1]
+        is_in_form = not is_printed and all(idea.is_in_form for idea in ideas)
+        is_otherwise_wrong = bool(missed) or not is_in_form  # something is wrong, or it would not be here
+        is_general = is_otherwise_wrong and all(idea.is_general for idea in ideas)
         missed += [len(self.tests)] * (not is_in_form) + [len(self.tests) + 1] * (not is_general)
-        each_extra, step = max(self.points // 6, min(1, self.points / 4)), min(0.5, self.points / 4)
-        points = earned * (self.points - 2 * each_extra) + (earned > 0.499) * (is_in_form + is_general) * each_extra
-        return min(round(points / step) * step, self.points - step), missed
+        weights = [test.points for test in self.tests]
+        earned = sum(idea.share * weight for idea, weight in zip(ideas, weights, strict=True)) / sum(weights)
+        each_extra = max(self.points // 6, min(1, self.points / 4))
+        extras = (is_in_form + is_general) * each_extra if earned > 0.499 else 0
+        return self._rounded(earned * (self.points - 2 * each_extra) + extras), missed
+
+    def _idea(self, number: int, got: list[Any], want: list[Any]) -> Idea:
+        test = self.tests[number]
+        rows = list(zip(got, want, strict=True)) if self.parts else list(zip(*map(_whole, (got, want)), strict=True))
+        ordinary, everywhere = [rows[n] for n in self.ordinary[number]], [rows[n] for n in self.rows[number]]
+        parts = range(self.parts or 1) if test.part is None else [test.part]
+        found = [reading for part in parts if (reading := _reading(part, ordinary, everywhere))]
+        is_exact = all(each == (each.part, each.part, "exact") for each in found)
+        is_in_form = is_exact and (not found or all(_is_packed_alike(*row) for row in ordinary))
+        is_general = all(reading.fits(*row) for reading in found for row in everywhere)
+        share = sum(0.5 if _shows_little(each, everywhere) else 1 for each in found) / len(parts)
+        if share == 1:
+            return Idea(1, is_in_form, is_general)
+        passes = {n: test.holds(got[n], want[n], self.inputs.all[n]) for n in self.ordinary[number]}
+        if all(passes.values()):
+            return Idea(1, is_in_form, is_general)
+        mostly = self._mostly(passes) if want is self.want else 0
+        return Idea(mostly, is_in_form, False) if mostly and mostly >= share else Idea(share, is_in_form, is_general)
 
     def _mostly(self, passes: dict[int, bool]) -> float:
         """The share that pass, if it is more than guessing would give, among the hidden inputs too."""

@@ -121,7 +121,11 @@ class Function:
                 break  # it uses none of them
             if again.points > best.points or (kept is None and again.points == best.points):
                 best, best_mended = again, mended
-        score = Score(best.points, best.missed, self)
+        points = best.points
+        if best.missed and isinstance(self.marker, DrawnTests):
+            with made_right(flawed, namespace):
+                points = self.marker.with_slip_mended(best, self.name, [*marked], namespace)
+        score = Score(points, best.missed, self)
         score.carried, score.mended = [0] * (best.points > first.points), best_mended
         return score
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import partial
 from typing import Any
 
 from ..hints import CARRIED, Hint
@@ -12,7 +11,7 @@ from . import working
 from .answers import Number, Rule, worked_out
 from .functions import made_right, marked_in
 from .response import Response
-from .scores import Mistake, Namespace, Score, parameters_needed
+from .scores import Mistake, Namespace, Score, among_students_names, parameters_needed
 from .solution import SOLUTION, Solution, solution_in
 
 WRONG = "_wrong_answers"  # where those of earlier questions stand in the namespace, for carrying errors forward
@@ -67,10 +66,7 @@ class Question:
         """The answers that the student's own working gives with right versions of those functions."""
         marked, names = marked_in(namespace), [answer.name for answer in self.answers]
         flawed = [each for number, each in enumerate(marked.values()) if number in mended]
-        # It has to run among the student's names, which the grader keeps in another process.
-        code = "lambda *given: __import__('checker.marking').marking.working.answers_again(globals(), *given)"
-        remote = getattr(namespace, "function_from", None)
-        again = remote(code) if remote else partial(working.answers_again, namespace)
+        again = among_students_names(working.answers_again, namespace)
         given = [*marked], [each.function.name for each in flawed], names, any(e.changes_inputs for e in flawed)
         with made_right(mended, namespace):
             values = call(again, given).outcome

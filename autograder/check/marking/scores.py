@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 Namespace = dict[str, Any]
@@ -42,3 +42,11 @@ class Mistake:
 @lru_cache(maxsize=256)
 def parameters_needed(function: Callable[..., Any]) -> list[str]:
     return [name for name, each in inspect.signature(function).parameters.items() if each.default is each.empty]
+
+
+def among_students_names(function: Callable[..., Any], namespace: Namespace) -> Callable[..., Any]:
+    """One of ours that takes the student's namespace first. The grader keeps that in another process."""
+    if not (remote := getattr(namespace, "function_from", None)):
+        return partial(function, namespace)
+    name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+    return remote(f"lambda *given: __import__('checker.marking').marking.{name}(globals(), *given)")
