@@ -4,6 +4,8 @@ import contextlib
 import math
 import re
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cache, lru_cache
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser, tz
@@ -64,6 +66,35 @@ def read_timestamp(text: str) -> datetime | None:
     place = re.search(r"(?<= )[A-Za-z]+(/[\w+-]+)+$", text := text.strip())
     clock = text[: place.start()] if place else text
     return _utc(parser.parse(clock, tzinfos=zone)) if text else None
+
+
+@lru_cache(maxsize=10_000)
+def read_time(text: str) -> datetime | None:
+    """A time that an LMS wrote, in any language. 01/02/2027 is not read, as it could be either of two days."""
+    has_all = re.search(r"\d:\d\d", text) and re.search(r"(?<!\d)20\d\d(?!\d)", text)
+    if len(text) > 80 or not has_all or re.search(r"\b\d\d?[/.-]\d\d?[/.-]\d", text):
+        return None
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return _date_parser().get_date_data(text).date_obj
+
+
+@cache
+def _date_parser() -> Any:
+    from dateparser.date import DateDataParser  # slow to import, and few downloads need it
+
+    return DateDataParser(settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+
+
+def moment_of(text: str, zone: ZoneInfo | None) -> datetime | None:
+    """From ISO format. A time on an LMS's clock means nothing until its zone is known."""
+    local = datetime.fromisoformat(text) if text else None
+    return _utc(local.replace(tzinfo=local.tzinfo or zone)) if local and (local.tzinfo or zone) else None
+
+
+def now() -> datetime:
+    return _utc(datetime.now(UTC)).replace(microsecond=0)
 
 
 def show_moment(moment: datetime, zone: ZoneInfo | None) -> str:

@@ -21,5 +21,6 @@ class Result:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)  # graded, but worth the teacher's look
     typed_name: str = ""
+    typed_id: str = ""
     slowest_step: float = 0  # seconds
     autograded: dict[str, bytes] = field(default_factory=dict)  # the files for autograded/

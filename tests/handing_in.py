@@ -8,11 +8,13 @@ from zoneinfo import ZoneInfo
 import pytest
 from teaching import CourseFolder, Work, answer_cell, asserts_cell, given_cell
 
-from autograder.exports import export
 from autograder.gradebook import open_gradebook
+from autograder.gradebook.deadlines import set_deadline, time_zone
 from autograder.gradebook.files import read_unplaced
 from autograder.gradebook.standings import Mark, read_standings
-from autograder.intake.download import take_in
+from autograder.intake.classwork import Classwork
+from autograder.intake.download import Handed, take_in
+from autograder.lms.export import export
 
 KOLKATA = ZoneInfo("Asia/Kolkata")
 
@@ -73,11 +75,13 @@ class Desk(CourseFolder):
             self.file(f"{name}/{path}", content)
         return self.inbox / name
 
-    def take(self, *paths, roster=None, zone=None, of="sums"):
+    def take(self, *paths, roster=None, zone=None, of="sums", **options):
         if isinstance(roster, str):
             roster = self.file("roster.csv", roster)
         with open_gradebook(self.opened) as book:
-            return take_in(self.opened, book, self.read[of], list(paths), roster, zone)
+            if zone and zone != time_zone(book, self.read[of]):
+                set_deadline(book, self.read[of], zone=zone.key)
+            return take_in(Classwork(self.opened, book, self.read[of]), Handed(list(paths), roster, **options))
 
     def placed(self, of="sums", step="submitted"):
         """{student: {path: content}}"""
@@ -112,7 +116,9 @@ class Desk(CourseFolder):
                 pairs = zip(assignment.exercises, scores.get(standing.student, ()), strict=False)
                 standing.marks = [Mark(exercise, score, False, [], [], "") for exercise, score in pairs]
                 standing.held = "it is a PDF" * (standing.student in held)
-            return "\n".join(export(self.opened, book, assignment, standings, self.inbox / output, into, column))
+            replies = Classwork(self.opened, book, assignment).replies()
+            done = export(self.opened, book, assignment, standings, replies, self.inbox / output, into, column)
+            return "\n".join(done.notes + done.steps)
 
 
 @pytest.fixture(scope="session")

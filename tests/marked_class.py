@@ -12,7 +12,8 @@ from sqlalchemy import insert
 from autograder.assignment import Assignment, Cell, Exercise, Master, Role
 from autograder.course import Course
 from autograder.gradebook import open_gradebook, tables
-from autograder.gradebook.standings import Standing
+from autograder.gradebook.deadlines import apply_penalties
+from autograder.gradebook.standings import Standing, read_standings
 from autograder.reports import publish, report_path
 
 
@@ -69,7 +70,9 @@ class School:
         self.book.find_comment(cell.grade_id, notebook, "quiz", student).manual_comment = text
 
     def publish(self) -> dict[str, Standing]:
-        return {standing.student: standing for standing in publish(self.course, self.book, QUIZ)}
+        apply_penalties(self.book, QUIZ)
+        publish(self.course, self.book, QUIZ, standings := read_standings(self.book, QUIZ))
+        return {standing.student: standing for standing in standings}
 
     def page(self, student: str) -> Path:
         return self.course.feedback(student, "quiz") / "one.html"

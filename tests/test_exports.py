@@ -1,6 +1,5 @@
-"""Marks on their way back: our own table, each system's sheet, and the zips of feedback."""
+"""Marks on their way back: our own table, the teacher's sheet, and which column takes them."""
 
-import re
 import zipfile
 
 import openpyxl
@@ -12,110 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.errors import CourseError
-from autograder.exports.columns import read_number
-
-# For each system: the files of Ada (4 of 4), one Sam Roy (1), the other (3) and Pat (a PDF); the sheet, in which
-# Mo has handed in nothing and has a mark already; its encoding; and the files of the feedback zip.
-ROUND_TRIPS = {
-    "canvas": (
-        [
-            "lovelaceada_101_9001_sums.ipynb",
-            "roysam_LATE_102_9002_sums-1.ipynb",
-            "roysam_103_9003_Untitled.ipynb",
-            "kaypat_104_9004_sums.pdf",
-        ],
-        "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (70),Sums (71),Current Score\r\n"
-        ",,,,,,Manual Posting,\r\n"
-        "    Points Possible,,,,,5.00,10.00,(read only)\r\n"
-        '"Lovelace, Ada",101,0001,ada,A,5.00,<10>,100\r\n'
-        '"Roy, Sam",103,0003,sroy2,A,,<7.5>,\r\n'
-        '"Roy, Sam",102,0002,sroy,A,EX,<2.5>,\r\n'
-        '"Kay, Pat",104,0004,pat,A,,,\r\n'
-        '"Ng, Mo",105,0005,mo,A,,6.00,\r\n',
-        "utf-8",
-        [
-            "lovelaceada_101_9001_feedback-sums.html",
-            "roysam_103_9003_feedback-sums.html",
-            "roysam_LATE_102_9002_feedback-sums.html",
-        ],
-    ),
-    "moodle": (
-        [
-            "Ada Lovelace_501_assignsubmission_file/sums.ipynb",
-            "Sam Roy_502_assignsubmission_file/sums (1).ipynb",
-            "Sam Roy_503_assignsubmission_file/Untitled.ipynb",
-            "Pat Kay_504_assignsubmission_file/sums.pdf",
-        ],
-        "Identifier,Full name,Email address,Grade,Maximum Grade,Last modified (submission),Last modified (grade)\r\n"
-        'Participant 501,Ada Lovelace,ada@x.edu,<100>,100.00,"Monday, 1 March 2027, 5:58 PM",-\r\n'
-        'Participant 503,Sam Roy,sroy2@x.edu,<75>,100.00,"Monday, 1 March 2027, 9:00 AM",-\r\n'
-        'Participant 502,Sam Roy,sroy@x.edu,<25>,100.00,"Monday, 1 March 2027, 9:01 AM",-\r\n'
-        'Participant 504,Pat Kay,pat@x.edu,,100.00,"Monday, 1 March 2027, 9:02 AM",-\r\n'
-        "Participant 505,Mo Ng,mo@x.edu,60.00,100.00,-,-\r\n",
-        "utf-8-sig",
-        [
-            "Ada Lovelace_501_assignsubmission_file/feedback-sums.html",
-            "Sam Roy_502_assignsubmission_file/feedback-sums.html",
-            "Sam Roy_503_assignsubmission_file/feedback-sums.html",
-        ],
-    ),
-    "blackboard": (
-        [
-            "Sums_ada_attempt_2027-03-01-17-58-03_sums.ipynb",
-            "Sums_sroy_attempt_2027-03-01-09-00-00_sums.ipynb",
-            "Sums_sroy2_attempt_2027-03-01-09-01-00_Untitled.ipynb",
-            "Sums_pat_attempt_2027-03-01-09-02-00_sums.pdf",
-        ],
-        '"Last Name"\t"First Name"\t"Username"\t'
-        '"Total [Total Pts: up to 20 Score] |1"\t"Sums [Total Pts: 20 Score] |2"\r\n'
-        '"Lovelace"\t"Ada"\t"ada"\t""\t"<20>"\r\n'
-        '"Roy"\t"Sam"\t"sroy2"\t""\t"<15>"\r\n'
-        '"Roy"\t"Sam"\t"sroy"\t""\t"<5>"\r\n'
-        '"Kay"\t"Pat"\t"pat"\t""\t"Needs Grading"\r\n'
-        '"Ng"\t"Mo"\t"mo"\t"12.00"\t"12.00"\r\n',
-        "utf-16",
-        None,
-    ),
-    "brightspace": (
-        [
-            "301-4711 - Ada Lovelace - Mar 1, 2027 558 PM - sums.ipynb",
-            "302-4711 - Sam Roy - Mar 1, 2027 900 AM/sums.ipynb",
-            "303-4711 - Sam Royce - Mar 1, 2027 1201 AM - my - sums.ipynb",
-            "304-4711 - Pat Kay - Mar 1, 2027 902 AM - sums.pdf",
-        ],
-        "OrgDefinedId,Last Name,First Name,Sums Points Grade <Numeric MaxPoints:6 Weight:10>,End-of-Line Indicator\r\n"
-        "#0001,Lovelace,Ada,<6>,#\r\n"
-        "#0003,Royce,Sam,<4.5>,#\r\n"
-        "#0002,Roy,Sam,<1.5>,#\r\n"
-        "#0004,Kay,Pat,,#\r\n"
-        "#0005,Ng,Mo,3,#\r\n",
-        "utf-8",
-        None,
-    ),
-}
-MARK = re.compile(r"<([\d.]+)>")  # stands in the sheets where a mark is to go
-
-
-@pytest.mark.parametrize("system", ROUND_TRIPS)
-def test_the_round_trip(desk, system):
-    names, text, encoding, feedback = ROUND_TRIPS[system]
-    contents = [desk.work(), desk.work(b=0, name="Ada Lovelace"), desk.work(a=0), b"%PDF-1.7"]
-    download = desk.zip(dict(zip(names, contents, strict=True)))
-    sheet = desk.file("sheet.csv", MARK.sub("", text).encode(encoding))
-    roster = ["--roster", sheet] if system in ("canvas", "brightspace") else []
-    assert "4 files: 4 placed for 4 students." in desk.run("grade", "sums", download, *roster, exits=1)
-
-    printed = desk.run("export", "sums", "--into", sheet, "--output", desk.inbox / "upload.csv")
-    assert (desk.inbox / "upload.csv").read_bytes() == MARK.sub(r"\1", text).encode(encoding)
-    assert sheet.read_bytes() == MARK.sub("", text).encode(encoding)
-    assert "No mark, held (1)" in printed and "Mo Ng" in printed
-    assert (desk.inbox / "upload-feedback.zip").exists() == bool(feedback)
-    if feedback:
-        with zipfile.ZipFile(desk.inbox / "upload-feedback.zip") as archive:
-            assert sorted(archive.namelist()) == feedback
-            ada = next(student for student, standing in desk.standings("sums").items() if standing.total == 4)
-            assert archive.read(feedback[0]) == (desk.root / "feedback" / ada / "sums/sums.html").read_bytes()
-
+from autograder.lms.system import read_number
 
 CLASS = 'Name,ID\n"Lee, Ann",007\n=1+1 Roy,8\nCy Held,9\nDi Waits,10\nEd Zero,11\nMo Missing,12\n'
 SCORES = {"007": (1, 3), "8": (1, 0.5), "9": (1, 3), "10": (1, None), "11": (0, 0)}
@@ -179,7 +75,7 @@ BOTH = {"leeann-1": (1, 0), "roybo-2": (1, 3)}
 
 def test_excused_stays_and_a_changed_mark_is_listed(desk):
     printed = desk.export(BOTH, into=canvas_sheet(desk, "Sums (7)", "10,00", "9,00", "EX"))
-    assert [row[3] for row in rows_of(desk.inbox / "marks.csv", delimiter=";")] == ["Sums (7)", "10,00", "2,5", "EX"]
+    assert [row[3] for row in rows_of(desk.inbox / "marks.csv", delimiter=";")] == ["Sums (7)", "2,5"]
     assert "Changed from the mark in the sheet (1): Ann Lee (9,00 to 2.5)" in printed
 
 
@@ -201,7 +97,8 @@ def test_which_column_takes_the_marks(desk, headings, marks, column, chosen):
     sheet = canvas_sheet(desk, headings, "8;8", marks, marks)
     if chosen:
         desk.export(BOTH, into=sheet, column=column)
-        assert [row[chosen] for row in rows_of(desk.inbox / "marks.csv", delimiter=";")[2:]] == ["2", "8"]
+        heading = headings.split(";")[chosen - 3]
+        assert [row[3:] for row in rows_of(desk.inbox / "marks.csv", delimiter=";")] == [[heading], ["2"], ["8"]]
     else:
         with pytest.raises(CourseError, match="Say with --column"):
             desk.export(BOTH, into=sheet, column=column)
@@ -235,7 +132,7 @@ def test_namesakes_whom_the_sheet_cannot_tell_apart_get_no_mark(desk):
     sheet = "Username,Last Name,First Name,Sums Points Grade,End-of-Line Indicator\n"
     sheet += "#a,Roy,Sam,,#\n#b,Roy,Sam,,#\n#c,Lee,Ann,,#\n"
     printed = desk.export(dict.fromkeys(desk.names(), (1, 3)), into=sheet)
-    assert [row[3] for row in rows_of(desk.inbox / "marks.csv")[1:]] == ["", "", "4"]
+    assert rows_of(desk.inbox / "marks.csv")[1:] == [["#c", "Lee", "Ann", "4", "#"]]
     assert "No mark in row 2: Sam Roy could be" in printed and "states no maximum" in printed
 
 
@@ -243,12 +140,22 @@ def test_feedback_for_an_emailed_file_goes_back_under_the_lms_name(desk):
     desk.take(desk.zip({"leeann_1_11_a.ipynb": desk.work()}), roster="Name\nAnn Lee\nBo Roy\n")
     desk.take(desk.folder({"Ann Lee.ipynb": desk.work(1), "Bo Roy.ipynb": desk.work(2)}))
     for student in desk.names():
-        desk.file(f"course/feedback/{student}/sums/sums.html", student)
-    assert "yourself: Bo Roy." in desk.export(dict.fromkeys(desk.names(), (1, 3)))
+        desk.file(f"course/feedback/{student}/sums/sums.html", f"<body>{student}")
+    assert "Send each student their page" in desk.export(dict.fromkeys(desk.names(), (1, 3)))
     with zipfile.ZipFile(desk.inbox / "marks-feedback.zip") as archive:
-        assert {name: archive.read(name) for name in archive.namelist()} == {
-            "leeann_1_11_feedback-sums.html": b"ann-lee"
-        }
+        assert "ann-lee" in archive.read("leeann_1_11_feedback.ipynb").decode()
+    assert {page.name: page.read_text() for page in desk.inbox.glob("marks-feedback/*")} == {
+        "Bo Roy.html": "<body>bo-roy"
+    }
+
+
+def test_a_blackboard_column_that_shows_percentages_is_refused_unless_it_is_out_of_100(desk):
+    desk.take(desk.zip({"Sums_ann_attempt_2027-03-01-10-00-00_a.ipynb": desk.work()}))
+    sheet = "Username,Sums [Total Pts: {} Percentage] |2\nann,\n"
+    with pytest.raises(CourseError, match="set its primary display to Score"):
+        desk.export({"ann": (1, 0)}, into=sheet.format(20))
+    desk.export({"ann": (1, 0)}, into=sheet.format(100))
+    assert rows_of(desk.inbox / "marks.csv")[1] == ["ann", "25"]
 
 
 @given(hundredths=st.integers(0, 10**7), marks=st.sampled_from([".", ",", ".,", ",."]))

@@ -71,7 +71,7 @@ def test_the_latest_attempt_is_placed_and_the_earlier_kept(desk):
     files = {f"Sums_ada_attempt_2027-03-0{day}-10-00-00_sums.ipynb": desk.work(day) for day in (2, 3, 1)}
     intake = desk.take(desk.zip(files), zone=KOLKATA)
     assert desk.placed()["ada"] == {"sums.ipynb": desk.work(3), "timestamp.txt": b"2027-03-03 04:30:00 UTC"}
-    assert set(desk.placed(step="attempts")["ada"].values()) == {desk.work(1), desk.work(2)}
+    assert set(desk.placed(step="attempts")["ada"].values()) == {desk.work(1), desk.work(2), desk.work(3)}
     assert "3 files: 1 placed for 1 student, 2 superseded." in said(intake)
 
 
@@ -118,7 +118,7 @@ def test_times_wait_for_a_zone_and_follow_it(desk):
     assert desk.placed()["ada"]["timestamp.txt"] == b"2027-03-01 04:30:00 UTC"
     desk.take(zone=type(KOLKATA)("America/New_York"))
     assert desk.placed()["ada"]["timestamp.txt"] == b"2027-03-01 15:00:00 UTC"
-    assert desk.placed(step="attempts") == {}
+    assert list(desk.placed(step="attempts")["ada"]) == ["1/sums.ipynb"]
 
 
 def test_what_the_teacher_mended_stays_and_what_they_deleted_returns(desk):

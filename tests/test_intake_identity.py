@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from autograder.gradebook import open_gradebook
 from autograder.gradebook.deadlines import extend, read_deadline, set_deadline
-from autograder.intake.people import Person
+from autograder.students.people import Person
 
 CLASS = "Name,ID,Email\nAnn Lee,00123,al@x.edu\nMary Ann Lee,00456,ml@x.edu\n"
 CLASS += "Sam Roy,70001,sam.roy@x.edu\nSam Roy,70002,sr@x.edu\n"
@@ -210,7 +210,7 @@ def test_an_extension_follows_a_student_who_is_joined(desk):
     desk.take(desk.zip({"royrobert_1_11_a.ipynb": desk.work()}), roster="Name,ID\nBob Roy,555\n")
     with open_gradebook(desk.opened) as book:
         set_deadline(book, desk.read["sums"], "2027-03-01 18:00", "UTC")
-        extend(book, desk.read["sums"], "Bob Roy", "3")
+        extend(book, desk.read["sums"], "555", "3")
     desk.take(roster='Student,ID,SIS User ID,Section\n"Roy, Robert",1,555,A\n')
     with open_gradebook(desk.opened) as book:
         assert read_deadline(book, desk.read["sums"]).extended == {"royrobert-1": datetime(2027, 3, 4, 18)}

@@ -46,11 +46,14 @@ def test_only_changed_work_is_graded_again(tiny):
     tiny.hand_in("bo", tiny.blank("tiny"), "tiny")
     assert "changed since it was graded" in tiny.run("export", "tiny", "--output", "marks.csv", exits=2)
     said = tiny.run("grade", "tiny")
-    assert "Changed: bo: 2 -> 0" in said and "1 graded (0 repaired), 0 held, 1 unchanged" in said
+    assert "Flagged: bo: Attempt 1 counts" in said and "1 graded (0 repaired), 0 held, 1 unchanged" in said
+    assert "Changed: bo: 2 -> 0" in tiny.run("rules", "tiny", "--attempts", "latest")
 
 
-def test_a_damaged_resubmission_is_held_and_the_earlier_grade_stays(tiny):
+def test_a_damaged_resubmission_leaves_the_earlier_grade(tiny):
     tiny.hand_in("ada", b"{", "tiny")
+    assert "attempt 2 could not be graded: tiny.ipynb is cut short" in tiny.run("grade", "tiny")
+    tiny.run("rules", "tiny", "--attempts", "latest")
     for _run in range(2):
         assert "Held: ada: tiny.ipynb is cut short" in tiny.run("grade", "tiny", exits=1)
     with tiny.gradebook() as book:

@@ -92,7 +92,7 @@ def test_grading_it_again_changes_no_mark_and_no_student_s_file(old):
     said = old.run("grade", "regression", "first.zip", "--roster", "roster.csv", exits=1)
     assert "Changed" not in said and "1 held" in said
     assert {name: marks(old, name) for name in MARKS} == MARKS
-    assert students_files(old) == files
+    assert students_files(old).items() >= files.items()  # attempts/ gains a copy of each latest attempt
     assert "Ben Okafor (benokafor758) has until Sun 28 Feb 2027, 18:00" in old.run("deadline", "regression")
     assert "You forgot to divide by 3." in (old.root / "feedback/diyanair544/regression/regression.html").read_text()
     old.run("export", "regression", "--output", "marks.csv")

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import CourseError
-from autograder.intake import sheets
-from autograder.intake.roster import read_roster
+from autograder.lms import sheets
+from autograder.lms.roster import read_roster
 
 ROWS = [["Name", "ID", "Email"], ["José García", "00123", "jg@x.edu"], ["Müller, Zoë", "00456", "zm@x.edu"]]
 PEOPLE = [(name, {"number": number, "email": email}) for name, number, email in ROWS[1:]]
@@ -96,7 +96,7 @@ def test_names_in_any_script(tmp_path, encoding, names):
     ],
 )
 def test_each_kind_of_sheet(tmp_path, system, text, keys):
-    assert read(tmp_path, text).system == system
+    assert read(tmp_path, text).system.name == system
     assert people(tmp_path, text) == [("Ann Lee", keys)]
 
 

@@ -11,7 +11,7 @@ from ..assignment import Assignment
 from ..course import Course
 from ..errors import CourseError
 from ..files import mirror, write_if_changed
-from ..intake.text import encoding_of
+from ..text import encoding_of
 from .proofreading import sections_named
 from .release import SECRET
 from .solutions import STAMP

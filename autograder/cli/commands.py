@@ -1,28 +1,18 @@
-"""What each command does, step by step. One that returns True has left something for the teacher.
+"""The commands about a course or a whole class. One that returns True has left something for the teacher."""
 
-What only one command needs is imported inside it, so that the others start sooner."""
-
-import contextlib
-from collections.abc import Iterator
 from pathlib import Path
 
-from nbgrader.api import Gradebook
-
-from .. import reports
-from ..assignment import Assignment
-from ..build.faults import FaultyMaster
-from ..build.handout import write_handout
-from ..build.ready import ready
-from ..build.steps import build_assignment
+from .. import api
 from ..course import Course
-from ..errors import CourseError, NoSandbox
-from ..gradebook import deadlines, open_gradebook
-from ..gradebook.versions import choose_time_limit
-from ..grading.classroom import changed_work, grade_class
-from ..reports.rendering import count
-from ..sandbox.backends import Sandbox
+from ..errors import NoSandbox
+from ..gradebook.standings import Status
+from ..intake.account import Intake
+from ..intake.download import Handed
+from ..reports import report_path
 from ..template import lay_out_course, start_assignment
-from .printing import score_table, show
+from ..text import counted, one_line
+from ..totals.log import changed_totals
+from .printing import needs, score_table, show, show_outcome, term_table
 
 HERE = Path()
 
@@ -40,100 +30,75 @@ def new(name: str, title: str | None) -> None:
 
 
 def build(names: list[str]) -> None:
-    course = Course.open(HERE)
-    if not (names := names or course.assignment_names()):
-        raise CourseError("source/ holds no assignment: each is a folder with a master notebook in it.")
-    with course.locked(), open_gradebook(course) as book:
-        assignments, faults = [], []
-        for name in names:
-            try:
-                assignment, notes = build_assignment(course, book, name)
-            except FaultyMaster as error:
-                faults.append(str(error))
-                continue
-            assignments.append(assignment)
-            size = f"{count(len(assignment.exercises), 'exercise')}, {count(assignment.points, 'point')}"
-            show([f"{name}: {size}.", *notes])
-        if faults:
-            raise CourseError("\n".join(faults))
-        has_chapters = write_handout(course, assignments)
-    show([f"Give students handout.zip. It holds {'the chapters and ' * has_chapters}{', '.join(names)}."])
+    built, has_chapters = api.build(Course.open(HERE), names)
+    for assignment, notes in built:
+        size = f"{counted(len(assignment.exercises), 'exercise')}, {counted(assignment.points, 'point')}"
+        show([f"{assignment.name}: {size}.", *notes])
+    held = ", ".join(assignment.name for assignment, _ in built)
+    show([f"Give students handout.zip. It holds {'the chapters and ' * has_chapters}{held}."])
 
 
 def grade(
     name: str,
     paths: list[Path],
     roster: Path | None = None,
+    section: str | None = None,
+    column: str | None = None,
+    accept_late: bool = False,
     force: bool = False,
     time_limit: float | None = None,
     no_sandbox: bool = False,
     folder: Path = HERE,
 ) -> bool:
-    with _opened(name, folder) as (course, book, assignment):
-        if time_limit:
-            choose_time_limit(book, assignment, time_limit)
-        has_unplaced = False
-        if paths or roster:
-            from ..intake.download import take_in
+    unplaced: list[object] = []
 
-            intake = take_in(course, book, assignment, paths, roster, deadlines.time_zone(book, assignment))
-            show(intake.lines())
-            has_unplaced = bool(intake.unplaced)
-        students = course.students_who_submitted(name)
-        if not (students or paths or roster):
-            raise CourseError(
-                f"Nobody has handed in {name}: name a download, as in `autograder grade {name} FILE.zip`."
-            )
-        summary = grade_class(
-            course, book, assignment, students, Sandbox([course.root], confined=not no_sandbox), force
-        )
-        standings = reports.publish(course, book, assignment)
-        names = {standing.student: standing.name for standing in standings}
-        show(score_table(assignment, standings), summary.lines(names))
-        show([f"Class report: {reports.report_path(course, assignment)}"])
-        return has_unplaced or bool(summary.held)
+    def tell(intake: Intake) -> None:
+        show(intake.lines())
+        unplaced.extend(intake.unplaced)
+
+    course, handed = Course.open(folder), Handed(paths, roster, one_line(section or ""), column, accept_late)
+    outcome = api.grade(course, name, handed, tell, force=force, time_limit=time_limit, confined=not no_sandbox)
+    standings, summary = outcome.standings, outcome.summary
+    show(score_table(outcome.assignment, standings), summary.lines(standings, changed_totals(outcome.changes)))
+    show(needs(name, standings), [f"Class report: {report_path(course, outcome.assignment)}"])
+    return bool(unplaced or summary.held(standings)) or any(each.status is Status.MONTHS_LATE for each in standings)
 
 
-def report(name: str) -> None:
-    with _opened(name) as (course, book, assignment):
-        reports.publish(course, book, assignment)
-        show([f"Class report: {reports.report_path(course, assignment)}"])
+def report(name: str, section: str | None) -> None:
+    show([f"Class report: {api.report(Course.open(HERE), name, section)}"])
 
 
-def export(name: str, output: Path, into: Path | None, column: str | None) -> None:
-    from ..exports import export as write_export
-
-    with _opened(name) as (course, book, assignment):
-        if due := changed_work(course, book, assignment, course.students_who_submitted(name)):
-            changed = f"The assignment, the grader or the work of {len(due)} student(s) has changed since it was graded"
-            raise CourseError(f"{changed}: run `autograder grade {name}` first.")
-        standings = reports.publish(course, book, assignment)
-        show(write_export(course, book, assignment, standings, output, into, column=column))
+def export(name: str, output: Path, into: Path | None, column: str | None, section: str | None) -> None:
+    exported = api.export(Course.open(HERE), name, output, into, column, section)
+    steps = [f"{number}. {step}" for number, step in enumerate(exported.steps, 1)]
+    show(exported.notes, ["Next:", *steps] if steps else [])
 
 
-def deadline(name: str, due: str | None, zone: str | None, per_day: float | None) -> None:
-    with _opened(name) as (course, book, assignment):
-        if (due, zone, per_day) != (None, None, None):
-            deadlines.set_deadline(book, assignment, due, zone, per_day)
-            if zone:
-                _read_times_again(course, book, assignment)
-            reports.publish(course, book, assignment)
-        show(deadlines.describe(book, assignment))
+def deadline(
+    name: str,
+    due: str | None,
+    zone: str | None,
+    per_day: float | None,
+    grace: float | None,
+    section: str | None,
+    accept_late: bool,
+) -> None:
+    show_outcome(api.set_deadline(Course.open(HERE), name, due, zone, per_day, grace, section, accept_late))
 
 
-def _read_times_again(course: Course, book: Gradebook, assignment: Assignment) -> None:
-    """An LMS gives times on its own clock, which mean nothing until the zone is known."""
-    from ..intake.download import take_in
-
-    take_in(course, book, assignment, [], None, deadlines.time_zone(book, assignment))
-    changed_work(course, book, assignment, course.students_who_submitted(assignment.name))
+def rules(name: str, attempts: str | None, weight: float | None) -> None:
+    show_outcome(api.set_rules(Course.open(HERE), name, attempts, weight))
 
 
-def extend(name: str, student: str, until: str) -> None:
-    with _opened(name) as (course, book, assignment):
-        deadlines.extend(book, assignment, student, until)
-        reports.publish(course, book, assignment)
-        show(deadlines.describe(book, assignment))
+def term(output: Path | None, section: str | None) -> None:
+    page, parts, rows = api.term(Course.open(HERE), output, section)
+    show(term_table(parts, rows), [*[f"Wrote {output}."] * bool(output), f"Term page: {page}"])
+
+
+def year(folder: Path) -> None:
+    notes = api.new_year(Course.open(HERE), folder)
+    show([f"Wrote {folder}, with your masters and rules, and no students or due dates.", *notes])
+    show(["This folder is as it was. Next, go to the new one and run `autograder build`."])
 
 
 def demo(folder: Path, students: int) -> None:
@@ -146,10 +111,3 @@ def demo(folder: Path, students: int) -> None:
     except NoSandbox:
         show(["This machine has no sandbox. The demo's code is our own, so it runs with --no-sandbox."])
         grade(name, [download], roster, no_sandbox=True, folder=folder)
-
-
-@contextlib.contextmanager
-def _opened(name: str, folder: Path = HERE) -> Iterator[tuple[Course, Gradebook, Assignment]]:
-    course = Course.open(folder)
-    with course.locked(), open_gradebook(course) as book:
-        yield course, book, ready(course, book, name)

@@ -7,7 +7,7 @@ from collections import Counter
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from ..intake.people import slug, squashed
+from ..students.people import slug, squashed
 
 DUE = datetime(2027, 3, 1, 18, 0)
 

@@ -16,6 +16,12 @@ STEPS = {  # the SQL that leads from each format to the next
         "ALTER TABLE autograder_result ADD COLUMN try_again BOOLEAN NOT NULL DEFAULT FALSE",
         "UPDATE autograder_result SET try_again = TRUE WHERE fingerprint = ''",
     ],
+    2: [  # a penalty that was already taken off is not called into question
+        "INSERT INTO autograder_note (assignment, name, student, value)"
+        " SELECT a.name, 'accepted as late', s.student_id, 'true' FROM submitted_notebook n"
+        " JOIN submitted_assignment s ON s.id = n.assignment_id JOIN assignment a ON a.id = s.assignment_id"
+        " WHERE n.late_submission_penalty > 0 GROUP BY a.name, s.student_id",
+    ],
 }
 FORMAT = len(STEPS) + 1
 
@@ -44,10 +50,10 @@ def migrate(engine: Engine, found: int | None) -> None:
     tables.format.create(engine, checkfirst=True)
     with engine.begin() as connection:
         connection.execute(delete(tables.format))  # first, since SQLite's driver begins no transaction for ALTER
+        tables.TABLES.create_all(connection)
         for number in range(found or FORMAT, FORMAT):
             for statement in STEPS[number]:
                 connection.execute(text(statement))
-        tables.TABLES.create_all(connection)
         connection.execute(insert(tables.format).values(number=FORMAT))
 
 

@@ -11,8 +11,9 @@ from sqlalchemy import delete, insert, select, update
 from ..assignment import Assignment
 from ..results import Result
 from . import tables
+from .hand_marks import marked_answer
 
-DETAILS = ("hints", "answers", "failures", "repairs", "flags", "typed_name")
+DETAILS = ("hints", "answers", "failures", "repairs", "flags", "typed_name", "typed_id")
 
 
 class OnRecord(NamedTuple):
@@ -48,11 +49,19 @@ class Recorder:
             self.db.execute(update(table), changes)
             self.db.commit()
 
-    def record(self, results: list[Result]) -> dict[str, tuple[float, float]]:
-        """Returns the old and the new score of each student whose score changed."""
+    def forget(self, student: str) -> None:
+        """Leaves the commit to the caller."""
+        self.db.execute(delete(tables.results).where(self.is_ours).filter_by(student=student))
+        if submission := self.submission_ids.get(student):
+            notebooks = select(api.SubmittedNotebook.id).filter_by(assignment_id=submission)
+            for table in (api.Grade, api.Comment):
+                self.db.execute(delete(table).where(table.notebook_id.in_(notebooks)))
+            self.db.execute(delete(api.SubmittedNotebook).filter_by(assignment_id=submission))
+            self.db.execute(delete(api.SubmittedAssignment).filter_by(id=submission))
+
+    def record(self, results: list[Result]) -> None:
         self.new_rows: dict[Any, list[dict[str, Any]]] = defaultdict(list)
         self.changed_rows: dict[Any, list[dict[str, Any]]] = defaultdict(list)
-        changed_scores = {}
         these = self.is_ours & tables.results.c.student.in_([result.student for result in results])
         earlier = {row.student: row.details for row in self.db.execute(select(tables.results).where(these))}
         for result in results:
@@ -60,11 +69,12 @@ class Recorder:
             if result.student not in self.students:
                 self.new_rows[api.Student].append({"id": result.student})
             if not result.held:
-                if result.student not in self.submission_ids:
+                marked_on = {}
+                if result.student in self.submission_ids:
+                    marked_on = self._update(result, details)
+                else:
                     self._add(result)
-                elif (scores := self._update(result, details))[0] != scores[1]:
-                    changed_scores[result.student] = scores
-                details = {name: getattr(result, name) for name in DETAILS}
+                details = {name: getattr(result, name) for name in DETAILS} | {"marked_on": marked_on}
             ours: dict[str, Any] = {"student": result.student, "fingerprint": result.fingerprint, "held": result.held}
             ours |= {"try_again": result.try_again, "assignment": self.assignment.name, "details": details}
             self.new_rows[tables.results].append(ours)
@@ -77,7 +87,6 @@ class Recorder:
                 self.db.execute(update(table), self.changed_rows[table])
         self.db.execute(insert(tables.results), self.new_rows[tables.results])
         self.db.commit()
-        return changed_scores
 
     def _add(self, result: Result) -> None:
         submission = api.new_uuid()
@@ -94,29 +103,20 @@ class Recorder:
             place = {"cell_id": cell, "notebook_id": notebooks[notebook]}
             self.new_rows[api.Comment].append(place | self._comment(result, key))
 
-    def _update(self, result: Result, earlier: dict[str, Any]) -> tuple[float, float]:
-        submission = self.submission_ids[result.student]
+    def _update(self, result: Result, earlier: dict[str, Any]) -> dict[str, tuple[float, str]]:
+        """Returns each hand mark, with the answer that it was given for."""
+        submission, marked_on = self.submission_ids[result.student], {}
         self.changed_rows[api.SubmittedAssignment].append({"id": submission, "timestamp": result.timestamp})
-        answers = earlier.get("answers", result.answers)
-        rewritten = {
-            exercise.key: exercise.title
-            for exercise in self.assignment.exercises
-            if any(answers.get(cell.key) != result.answers.get(cell.key) for cell in exercise.answers)
-        }
-        before = after = 0.0
-        grade = api.Grade
-        for row in self._rows(submission, grade, grade.auto_score, grade.manual_score, grade.extra_credit):
-            key = self.graded_cells[row.cell_id][1]
-            score, manual = result.scores.get(key, 0), row.manual_score
-            self.changed_rows[grade].append({"id": row.id, **_grade(score, manual)})
-            before += ((row.auto_score if manual is None else manual) or 0) + (row.extra_credit or 0)
-            after += ((score if manual is None else manual) or 0) + (row.extra_credit or 0)
-            if manual is not None and key in rewritten:
-                result.flags.append(f"{rewritten[key]}: your mark was kept, but the answer has changed since")
+        exercises = {exercise.key: exercise for exercise in self.assignment.exercises}
+        for row in self._rows(submission, api.Grade, api.Grade.manual_score):
+            key, manual = self.graded_cells[row.cell_id][1], row.manual_score
+            self.changed_rows[api.Grade].append({"id": row.id, **_grade(result.scores.get(key, 0), manual)})
+            if manual is not None and key in exercises:
+                marked_on[key] = manual, marked_answer(exercises[key], manual, {"answers": result.answers} | earlier)
         for row in self._rows(submission, api.Comment):
             key = self.commented_cells[row.cell_id][1]
             self.changed_rows[api.Comment].append({"id": row.id, **self._comment(result, key)})
-        return before, after
+        return marked_on
 
     def _rows(self, submission: str, table: Any, *columns: Any) -> Any:
         submitted = api.SubmittedNotebook

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from functools import cache, partial
 from typing import Any
 
 from nbgrader import api
@@ -12,6 +13,8 @@ from sqlalchemy import Integer, Select, cast, func, or_, select
 from ..assignment import Assignment, Exercise
 from ..check.hints import NOT_ATTEMPTED, Hint
 from . import tables
+from .hand_marks import answer_digest, marked_answer
+from .notes import COURSE, Note, read_notes
 from .students import read_students
 
 
@@ -20,6 +23,8 @@ class Status(StrEnum):
     AWAITING = "awaiting a manual mark"
     HELD = "held"
     MISSING = "missing"
+    EXCUSED = "excused"
+    MONTHS_LATE = "due date in question"
 
 
 @dataclass
@@ -30,6 +35,8 @@ class Mark:
     comments: list[str]
     hints: list[Hint]
     failure: str  # may quote a hidden test: for the teacher only
+    hand: float | None = None  # the score that the teacher gave, without extra credit
+    marked_answer: str = ""  # the digest of the answer that it was given for
 
     @property
     def is_blank(self) -> bool:
@@ -52,14 +59,34 @@ class Standing:
     timestamp: datetime | None = None  # UTC
     penalty: float = 0  # points taken off for lateness
     comments: list[str] = field(default_factory=list)  # on cells of no exercise, such as the name cell
+    section: str = ""
+    typed_name: str = ""
+    typed_id: str = ""
+    is_excused: bool = False
+    is_months_late: bool = False  # with much of the class, so that the due date may be wrong
+    set_total: float | None = None  # by the teacher, in place of the sum and the penalty
+    attempt: int = 0  # the number of the one that counts
+    attempts: int = 0  # how many there are
+    remarks: list[str] = field(default_factory=list)  # for the teacher, but asking nothing
+    dismissed: list[str] = field(default_factory=list)
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.marks) and not self.held
 
     @property
     def status(self) -> Status:
+        if self.is_excused:
+            return Status.EXCUSED
+        if self.set_total is not None:
+            return Status.GRADED
         if self.held:
             return Status.HELD
         if not self.marks:
             return Status.MISSING
-        return Status.AWAITING if any(mark.score is None for mark in self.marks) else Status.GRADED
+        if any(mark.score is None for mark in self.marks):
+            return Status.AWAITING
+        return Status.MONTHS_LATE if self.is_months_late else Status.GRADED
 
     @property
     def earned(self) -> float:
@@ -68,7 +95,9 @@ class Standing:
     @property
     def total(self) -> float | None:
         """The final mark. Work that is not fully graded has none: it is never a 0."""
-        return max(0, round(self.earned - self.penalty, 6)) if self.status is Status.GRADED else None
+        if self.status is not Status.GRADED:
+            return None
+        return max(0, round(self.earned - self.penalty, 6)) if self.set_total is None else self.set_total
 
 
 def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing]:
@@ -90,14 +119,41 @@ def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing
             standing.timestamp, standing.penalty, is_flagged = handed_in[student]
             standing.marks = [_mark(e, grades[student], comments[student], details) for e in assignment.exercises]
             standing.answers = details.get("answers", {})
-            standing.repairs, standing.flags = details.get("repairs", []), details.get("flags", [])
-            if is_flagged:
-                standing.flags = [*standing.flags, "Flagged in formgrader."]
+            standing.typed_name, standing.typed_id = details.get("typed_name", ""), details.get("typed_id", "")
+            standing.repairs = details.get("repairs", [])
+            if not standing.held:
+                standing.flags = [*details.get("flags", []), *_stale_marks(standing)]
+            standing.flags += ["Flagged in formgrader."] * bool(is_flagged)
             standing.comments = [
                 text for key, (text,) in sorted(comments[student].items()) if text and key not in in_exercises
             ]
         standings.append(standing)
+    _add_notes(book, assignment.name, standings)
     return sorted(standings, key=lambda standing: (standing.name.casefold(), standing.student))
+
+
+def _stale_marks(standing: Standing) -> list[str]:
+    return [
+        f"{mark.exercise.title}: your mark was kept, but the answer has changed since"
+        for mark in standing.marks
+        if mark.hand is not None and mark.marked_answer != answer_digest(mark.exercise, standing.answers)
+    ]
+
+
+def _add_notes(book: api.Gradebook, assignment: str, standings: list[Standing]) -> None:
+    notes, sections = cache(partial(read_notes, book, assignment)), read_notes(book, COURSE, Note.SECTION)
+    for standing in standings:
+        student = standing.student
+        standing.section = sections.get(student, "")
+        standing.is_excused = notes(Note.EXCUSED).get(student, student in notes(Note.LMS_EXCUSED))
+        standing.is_months_late = student in notes(Note.MONTHS_LATE)
+        standing.set_total = notes(Note.TOTAL).get(student, [None])[0]
+        standing.attempt, standing.attempts = notes(Note.COUNTED).get(student, (0, 0))
+        standing.comments += filter(None, [notes(Note.COMMENT).get(student)])
+        standing.remarks = notes(Note.REMARKS).get(student, [])
+        standing.dismissed = notes(Note.DISMISSED).get(student, [[]])[0]
+        flags = [*standing.flags, *notes(Note.FLAGS).get(student, []), *notes(Note.LMS_FLAGS).get(student, [])]
+        standing.flags = [flag for flag in flags if flag not in standing.dismissed and not standing.is_excused]
 
 
 def _handed_in(book: api.Gradebook, assignment: Assignment) -> dict[str, list[Any]]:
@@ -130,6 +186,8 @@ def _mark(exercise: Exercise, grades: dict[str, Any], comments: dict[str, Any], 
         comments=[comments[key][0] for key in keys if key in comments and comments[key][0]],
         hints=[Hint(*hint) for hint in details.get("hints", {}).get(exercise.key, [])],
         failure=details.get("failures", {}).get(exercise.key, ""),
+        hand=manual,
+        marked_answer="" if manual is None else marked_answer(exercise, manual, details),
     )
     if mark.by_teacher and mark.score:
         # The teacher found the answer right, or at least found an answer.

@@ -12,18 +12,20 @@ Identity = tuple[str, str, str]  # its kind, its value, and the student
 
 
 class StudentRow(NamedTuple):
-    name: str
+    first: str
+    last: str
     email: str
     lms_id: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.first} {self.last}".strip()
 
 
 def read_students(book: api.Gradebook) -> dict[str, StudentRow]:
     table = api.Student
     rows = book.db.execute(select(table.id, table.first_name, table.last_name, table.email, table.lms_user_id))
-    return {
-        student: StudentRow(" ".join(filter(None, [first, last])), email or "", lms_id or "")
-        for student, first, last, email, lms_id in rows
-    }
+    return {student: StudentRow(*(text or "" for text in texts)) for student, *texts in rows}
 
 
 def save_students(book: api.Gradebook, changes: dict[str, dict[str, str]]) -> None:
@@ -41,12 +43,13 @@ def has_marks(book: api.Gradebook, student: str) -> bool:
 
 
 def remove_double(book: api.Gradebook, double: str, student: str) -> None:
-    """For a student who stood in the gradebook twice. Where both have an extension, the student's own stands."""
+    """For a student who stood in the gradebook twice. Where both have an extension or a note, their own stands."""
     book.db.execute(delete(api.Student).filter_by(id=double))
-    table = tables.extensions
-    own = book.db.scalars(select(table.c.assignment).filter_by(student=student)).all()
-    book.db.execute(delete(table).where(table.c.student == double, table.c.assignment.in_(own)))
-    book.db.execute(update(table).filter_by(student=double).values(student=student))
+    for table in (tables.extensions, tables.notes):
+        key = [column for column in table.primary_key if column.name != "student"]
+        for own in book.db.execute(select(*key).filter_by(student=student)).all():
+            book.db.execute(delete(table).filter_by(student=double, **own._mapping))
+        book.db.execute(update(table).filter_by(student=double).values(student=student))
 
 
 def read_identities(book: api.Gradebook) -> set[Identity]:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from nbgrader.api import Gradebook
-from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, MetaData, String, Table, Text, delete, insert
+from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, LargeBinary, MetaData, String, Table, Text
 
 TABLES = MetaData()
 
@@ -62,7 +62,7 @@ extensions = Table(
     Column("until", DateTime),
 )
 
-# What each student is known by: an LMS's id, a username, an email address. See intake/people.py.
+# What each student is known by: an LMS's id, a username, an email address. See students/people.py.
 identities = Table(
     "autograder_identity",
     TABLES,
@@ -80,6 +80,38 @@ attempts = Table(
     Column("history", JSON, nullable=False),
 )
 
+# What each attempt earned, where a student has several. See attempt_results.py.
+attempt_results = Table(
+    "autograder_attempt_result",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("fingerprint", String(64), primary_key=True),
+    Column("result", JSON, nullable=False),
+    Column("notebooks", LargeBinary, nullable=False),
+)
+
+# notes.py lists their names.
+notes = Table(
+    "autograder_note",
+    TABLES,
+    Column("assignment", String(128), primary_key=True),
+    Column("name", String(64), primary_key=True),
+    Column("student", String(128), primary_key=True),
+    Column("value", JSON, nullable=False),
+)
+
+# Each change to a student's mark, or to what it rests on. See totals/log.py.
+changes = Table(
+    "autograder_change",
+    TABLES,
+    Column("id", Integer, primary_key=True),
+    Column("assignment", String(128), nullable=False),
+    Column("student", String(128), nullable=False),
+    Column("time", DateTime, nullable=False),
+    *(Column(name, Text, nullable=False) for name in ("what", "old", "new", "cause")),
+)
+
 # The files that `export` has written, which are the only ones that it will write over.
 exported = Table("autograder_exported", TABLES, Column("digest", String(64), primary_key=True))
 
@@ -95,6 +127,6 @@ file_facts = Table(
 
 def replace_rows(book: Gradebook, table: Table, key: dict[str, str], rows: list[dict[str, Any]]) -> None:
     """Put `rows` in place of all those that have this key. The commit is left to the caller."""
-    book.db.execute(delete(table).filter_by(**key))
+    book.db.execute(table.delete().filter_by(**key))
     if rows:
-        book.db.execute(insert(table), [key | row for row in rows])
+        book.db.execute(table.insert(), [key | row for row in rows])

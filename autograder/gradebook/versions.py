@@ -1,4 +1,4 @@
-"""Which version of an assignment the gradebook holds, and its time limit."""
+"""Which assignments the gradebook holds, in which version, and by which rules."""
 
 from typing import Any
 
@@ -7,7 +7,8 @@ from nbgrader.api import Gradebook
 from sqlalchemy import insert, select, update
 
 from ..assignment import Assignment
-from .tables import proven
+from .notes import Note
+from .tables import deadlines, notes, proven, results
 
 
 def is_proven(book: Gradebook, assignment: Assignment) -> bool:
@@ -31,6 +32,25 @@ def record_proof(book: Gradebook, assignment: Assignment, seconds: float) -> Non
     change = update(proven).where(proven.c.assignment == assignment.name)
     book.db.execute((change if _row(book, assignment) else insert(proven)).values(values))
     book.db.commit()
+
+
+def graded_assignments(book: Gradebook) -> set[str]:
+    by_hand = select(notes.c.assignment).filter_by(name=Note.TOTAL.value)
+    return set(book.db.scalars(select(results.c.assignment).union(by_hand)))
+
+
+def copy_rules(old: Gradebook, new: Gradebook) -> None:
+    """Those that name no date and no student."""
+    names = [note.value for note in (Note.ATTEMPTS, Note.WEIGHT, Note.GRACE)]
+    limits = select(proven).where(proven.c.chosen_seconds.is_not(None))
+    for table, query in [
+        (deadlines, select(deadlines)),
+        (notes, select(notes).where(notes.c.name.in_(names))),
+        (proven, limits),
+    ]:
+        for row in old.db.execute(query):
+            new.db.execute(insert(table).values(**row._mapping))
+    new.db.commit()
 
 
 def _row(book: Gradebook, assignment: Assignment) -> Any:

@@ -2,41 +2,73 @@
 
 import contextlib
 import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import partial
 
-from nbgrader.api import Gradebook
 from tqdm import tqdm
 
-from ..assignment import Assignment
-from ..course import Course
-from ..files import write_if_changed
-from ..gradebook.recorder import Recorder
+from ..gradebook.attempt_results import save_attempt_result
+from ..gradebook.recorder import OnRecord, Recorder
 from ..gradebook.versions import time_limit
+from ..intake.classwork import Classwork
 from ..intake.submission import Submission
-from ..intake.submitted import NBGRADER_FILES, nbgrader_file, read_submission
+from ..intake.submitted import read_submission
 from ..results import Result
 from ..sandbox.backends import Sandbox
+from ..totals.counting import entries_of, write_autograded
 from .pool import grade_all
 from .summary import Summary
 
 SECONDS_BETWEEN_COMMITS = 2
 
 
-def grade_class(
-    course: Course, book: Gradebook, assignment: Assignment, students: list[str], sandbox: Sandbox, force: bool
-) -> Summary:
-    changed = set(changed_work(course, book, assignment, students))
-    on_record, summary, due = Recorder(book, assignment).on_record, Summary(), []
-    for student in students:
-        if force or student in changed or on_record[student].try_again:
-            due.append(student)
-        elif on_record[student].held:
-            summary.held[student] = on_record[student].held
-        else:
-            summary.unchanged.append(student)
+@dataclass
+class Job:
+    """One submission, or one of a student's several attempts."""
 
-    submissions = [partial(_read, course, assignment, student) for student in due]
-    results = grade_all(assignment, submissions, time_limit(book, assignment), sandbox)
+    student: str
+    fingerprint: str
+    read: Callable[[], Submission]
+    last: OnRecord | Result | None  # what grading these same files gave
+    is_one_of_several: bool = False
+
+
+def jobs_for(classwork: Classwork, students: Iterable[str]) -> list[Job]:
+    course, book, assignment = classwork.course, classwork.book, classwork.assignment
+    entries, on_record, jobs = entries_of(classwork), Recorder(book, assignment).on_record, []
+    for student in students:
+        shelf, own = classwork.shelf(student), entries.get(student, [])
+        if len(own) > 1:
+            distinct = {entry.fingerprint: entry for entry in own}.values()
+            jobs += [Job(student, e.fingerprint, partial(shelf.read, e.attempt), e.result, True) for e in distinct]
+            continue
+        read, last = partial(read_submission, student, shelf.folder), on_record.get(student)
+        fingerprint = (
+            own[0].fingerprint if own else assignment.fingerprint_with(read().digest(), time_limit(book, assignment))
+        )
+        is_whole = (
+            last
+            and last.fingerprint == fingerprint
+            and (last.held or course.autograded(student, assignment.name).is_dir())
+        )
+        jobs.append(Job(student, fingerprint, read, last if is_whole else None))
+    return jobs
+
+
+def changed_work(classwork: Classwork) -> set[str]:
+    """The students whose files, master or way of marking is not the one on record."""
+    students = classwork.course.students_who_submitted(classwork.assignment.name)
+    return {job.student for job in jobs_for(classwork, students) if not job.last}
+
+
+def grade_class(classwork: Classwork, students: list[str], sandbox: Sandbox, force: bool) -> Summary:
+    """Where a student has several attempts, their results wait for totals/ to choose one."""
+    book, assignment, summary = classwork.book, classwork.assignment, Summary(students)
+    due = [job for job in jobs_for(classwork, students) if force or not job.last or job.last.try_again]
+    book.db.commit()
+    jobs = {(job.student, job.fingerprint): job for job in due}
+    results = grade_all(assignment, [job.read for job in due], time_limit(book, assignment), sandbox)
     finished: list[Result] = []
     last_commit = time.monotonic()
     try:
@@ -45,56 +77,19 @@ def grade_class(
                 results, total=len(due), desc="Grading", unit="", leave=False, disable=None if due else True
             ):
                 summary.add(result)
-                if result.try_again and result.student not in changed and not on_record[result.student].held:
+                job = jobs.get((result.student, result.fingerprint))  # none, if the files have just been changed
+                if result.try_again and job and job.last and not job.last.held:
                     continue  # a fault of ours takes away no mark that still stands
-                _write_autograded(course, assignment, result)
+                if job and job.is_one_of_several:
+                    save_attempt_result(book, assignment.name, result)
+                    continue
+                write_autograded(classwork, result)
                 finished.append(result)
                 if time.monotonic() > last_commit + SECONDS_BETWEEN_COMMITS:
-                    summary.changed_scores |= Recorder(book, assignment).record(finished)
+                    Recorder(book, assignment).record(finished)
                     finished, last_commit = [], time.monotonic()
     finally:  # also after Ctrl+C, or when the machine stops the run
         book.db.rollback()
         if finished:
-            summary.changed_scores |= Recorder(book, assignment).record(finished)
+            Recorder(book, assignment).record(finished)
     return summary
-
-
-def changed_work(course: Course, book: Gradebook, assignment: Assignment, students: list[str]) -> list[str]:
-    """Those whose files, master or way of marking is not the one on record.
-
-    The time of handing in changes no score, so for the others it is simply copied to the gradebook."""
-    recorder, seconds = Recorder(book, assignment), time_limit(book, assignment)
-    changed, times = [], {}
-    for student in students:
-        record = recorder.on_record.get(student)
-        if (
-            record is None
-            or not (record.held or course.autograded(student, assignment.name).is_dir())
-            or record.fingerprint
-            != assignment.fingerprint_with((found := _read(course, assignment, student)).digest(), seconds)
-        ):
-            changed.append(student)
-        elif not record.held:
-            times[student] = found.time
-            _copy_nbgrader_files(course, assignment, student)
-    recorder.record_times(times)
-    return changed
-
-
-def _read(course: Course, assignment: Assignment, student: str) -> Submission:
-    return read_submission(student, course.submitted(student, assignment.name))
-
-
-def _write_autograded(course: Course, assignment: Assignment, result: Result) -> None:
-    """Files go first. If the run is killed before the commit, the next one grades this student again."""
-    for name, content in result.autograded.items():
-        write_if_changed(course.autograded(result.student, assignment.name) / name, content)
-    if result.autograded:
-        _copy_nbgrader_files(course, assignment, result.student)
-    result.autograded.clear()
-
-
-def _copy_nbgrader_files(course: Course, assignment: Assignment, student: str) -> None:
-    for name in NBGRADER_FILES:
-        if content := nbgrader_file(course.submitted(student, assignment.name), name):
-            write_if_changed(course.autograded(student, assignment.name) / name, content)

@@ -72,7 +72,8 @@ class NotebookGrader:
         if any(marked.is_short for marked in best.exercises):
             best = self._try_as_on_their_machine(best, cells, aligned, files, seconds, result)
 
-        result.typed_name = result.typed_name or typed_identity(notebook)[0]
+        if not (result.typed_name or result.typed_id):
+            result.typed_name, result.typed_id = typed_identity(notebook)
         result.repairs += aligned.repairs
         result.answers |= {key: "\n\n".join(p.source for p in parts) for key, parts in aligned.answers.items() if parts}
         for key, exercise in self.exercises.items():

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ..gradebook.standings import Standing, Status
 from ..results import Result
 
 WHAT_TO_DO = "Ask for a new file, put the student's name on it, and run `autograder grade ASSIGNMENT FILE`."
@@ -9,30 +10,32 @@ WHAT_TO_DO = "Ask for a new file, put the student's name on it, and run `autogra
 
 @dataclass
 class Summary:
-    graded: list[str] = field(default_factory=list)
-    unchanged: list[str] = field(default_factory=list)
-    repaired: dict[str, list[str]] = field(default_factory=dict)
-    held: dict[str, str] = field(default_factory=dict)
-    to_try_again: set[str] = field(default_factory=set)  # held for a fault of ours
-    changed_scores: dict[str, tuple[float, float]] = field(default_factory=dict)
+    students: list[str]  # who were looked at
+    graded: set[str] = field(default_factory=set)  # whether or not that gave a mark
+    faults: dict[str, str] = field(default_factory=dict)  # of ours, which the next run tries again
 
     def add(self, result: Result) -> None:
-        if result.held:
-            self.held[result.student] = result.held
-            self.to_try_again |= {result.student} if result.try_again else set()
-        else:
-            self.graded.append(result.student)
-            self.repaired |= {result.student: result.repairs} if result.repairs else {}
+        self.graded.add(result.student)
+        if result.try_again:
+            self.faults[result.student] = result.held
 
-    def lines(self, names: dict[str, str]) -> list[str]:
+    def held(self, standings: list[Standing]) -> dict[str, str]:
+        students = set(self.students)
+        return {s.student: s.held for s in standings if s.status is Status.HELD and s.student in students} | self.faults
+
+    def lines(self, standings: list[Standing], changed: dict[str, str]) -> list[str]:
+        names, held = {standing.student: standing.name for standing in standings}, self.held(standings)
+        graded = self.graded - held.keys()
+        repaired = {s.student: "; ".join(s.repairs) for s in standings if s.repairs and s.student in graded}
+
         def each(what: str, details: dict[str, str]) -> list[str]:
             return [f"{what}: {names.get(student, student)}: {details[student]}" for student in sorted(details)]
 
-        counts = f"{len(self.graded)} graded ({len(self.repaired)} repaired), {len(self.held)} held"
+        unchanged = len(self.students) - len(graded) - len(held)
         return [
-            *each("Repaired", {student: "; ".join(notes) for student, notes in self.repaired.items()}),
-            *each("Changed", {student: f"{old:g} -> {new:g}" for student, (old, new) in self.changed_scores.items()}),
-            *each("Held", self.held),
-            *[WHAT_TO_DO] * bool(self.held.keys() - self.to_try_again),
-            f"{counts}, {len(self.unchanged)} unchanged.",
+            *each("Repaired", repaired),
+            *each("Changed", changed),
+            *each("Held", held),
+            *[WHAT_TO_DO] * bool(held.keys() - self.faults.keys()),
+            f"{len(graded)} graded ({len(repaired)} repaired), {len(held)} held, {unchanged} unchanged.",
         ]

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from .archives import File
-from .text import counted, some_of
+from ..incoming import File
+from ..text import counted, some_of
 
 LITTER = "hidden, or made by the computer"
-PAPERWORK = "the LMS's own receipt or index"
+PAPERWORK = "the LMS's own receipt or index, a draft, or another assignment's"
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """Which of the files that a student handed in are their work."""
 
+from ..incoming import File
 from .account import Intake
-from .archives import File
 from .contents import Contents
 
 MOST_NOTEBOOKS = 200

@@ -1,6 +1,7 @@
 """What is in each file, read once and only when it is asked for."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
 from nbgrader.api import Gradebook
@@ -8,9 +9,12 @@ from nbgrader.api import Gradebook
 from ..assignment import Assignment
 from ..errors import Held
 from ..gradebook.files import read_file_facts, save_file_facts
-from .archives import File
+from ..incoming import File
+from ..lms.system import Wanted
+from ..students.labels import Notebooks, label_of
+from ..students.people import Typed
+from ..text import one_line
 from .notebooks import master_of, read_notebook, typed_identity
-from .text import one_line
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,24 @@ class Contents:
         """Sound or damaged. Browsers and mail programs save notebooks as .json, .txt or with no ending."""
         if file.name.lower().endswith(".ipynb"):
             return True
-        may_be = re.fullmatch(r".*\.(json|txt)|.*\.ipynb.*|[^.]*", file.name.lower())
-        return bool(may_be) and self.facts(file).is_readable
+        # Colab's files have no ending, though their names may have a dot: "J. Smith - Week 1.2".
+        has_other_ending = re.search(r"\.(?!json$|txt$)[a-z][a-z0-9]{0,4}$", file.name.lower())
+        return (".ipynb" in file.name.lower() or not has_other_ending) and self.facts(file).is_readable
+
+    def is_ours(self, file: File) -> bool:
+        return self.is_notebook(file) and bool(self.facts(file).master)
+
+    def typed_in(self, files: Iterable[File]) -> Notebooks:
+        notebooks = filter(self.is_notebook, files)
+        return {file: Typed(self.facts(file).typed_name, self.facts(file).typed_id) for file in notebooks}
+
+    @property
+    def titles(self) -> list[str]:
+        return [self.assignment.name, *(master.name for master in self.assignment.masters)]
+
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted(self.assignment.name, self.is_ours, lambda text: not label_of(text, self.titles, is_folder=True))
 
     def is_other_work(self, file: File) -> bool:
         """A sound notebook, but not of this assignment. One that bears a master's name is left to the grader."""

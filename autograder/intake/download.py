@@ -1,76 +1,84 @@
 """Taking in a download and a roster: list the files, find whose they are, and put each in its place."""
 
 import contextlib
-from collections import Counter, defaultdict
+import statistics
+from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from nbgrader.api import Gradebook
-
-from ..assignment import Assignment
 from ..course import Course
+from ..dates import now
 from ..errors import CourseError
+from ..gradebook.deadlines import time_zone
 from ..gradebook.files import Unplaced, read_unplaced, save_unplaced
-from . import worksheet
+from ..gradebook.notes import Note, read_setting
+from ..incoming import File
+from ..lms.downloads import Sorting, find_downloads, sort_files
+from ..lms.roster import is_for_another_assignment, read_roster
+from ..lms.system import Delivery, Roster
+from ..students.register import Register
+from ..text import counted, some_of
 from .account import LITTER, PAPERWORK, Intake
-from .archives import File, files_in
-from .attempts import Shelf, read_histories, save_histories
-from .choosing import choose_work
+from .archives import files_in
+from .classwork import Classwork
 from .contents import Contents
-from .owners import Owners
-from .roster import read_roster
-from .systems import Delivery, sort_files
-from .text import counted, some_of
+from .groups import Groups
+from .owners import Owners, Work
+from .placing import place
+from .sheet_facts import SheetFacts
+
+A_SCHOOL_YEAR = timedelta(days=240)  # less than a year, and more than lies between two halves of one
 
 
-def take_in(
-    course: Course,
-    book: Gradebook,
-    assignment: Assignment,
-    paths: list[Path],
-    roster: Path | None = None,
-    zone: ZoneInfo | None = None,
-) -> Intake:
-    """With no paths and no roster, it only brings the timestamps into line with `zone`."""
-    intake, contents = Intake(), Contents(assignment, book)
-    sheet = read_roster(roster, assignment.name) if roster else None
-    sources = list(dict.fromkeys(_checked(course, path) for path in paths))
-    histories = read_histories(book, assignment.name)
+@dataclass(frozen=True)
+class Handed:
+    """What the teacher gives."""
+
+    paths: list[Path]
+    roster: Path | None = None
+    section: str = ""  # that all of it belongs to
+    column: str | None = None  # of the roster, where it is not named after the assignment
+    is_late_on_purpose: bool = False
+
+
+def take_in(classwork: Classwork, handed: Handed) -> Intake:
+    course, book, assignment = classwork.course, classwork.book, classwork.assignment
+    intake, contents, register = Intake(), Contents(assignment, book), Register(course, book)
+    owners, register.section = Owners(classwork, register, contents, intake), handed.section
+    roster = read_roster(handed.roster, assignment.name) if handed.roster else None
+    sources = list(dict.fromkeys(_checked(course, path) for path in handed.paths))
     with contextlib.ExitStack() as stack:
-        # All that can be refused is read before anything is changed.
-        deliveries: list[Delivery] = []
-        plain: list[list[File]] = []
-        for source in sources:
-            named, others = _sort(source, stack.enter_context(files_in(source)), contents, intake)
-            deliveries += named
-            plain.append(others)
+        # All that can be refused is read before any file is changed.
+        files = {source: _listed(source, stack.enter_context(files_in(source)), contents, intake) for source in sources}
+        downloads = {source: find_downloads(files[source], contents.wanted) for source in sources}
+        sheet = None
+        if roster:
+            deliveries = [each for found in downloads.values() for download in found for each in download.deliveries]
+            _drop_anothers_numbers(roster, deliveries, register, assignment.name, intake)
+            sheet = SheetFacts(classwork, roster, owners.of_roster(roster))
+            sheet.save_groups()
+            sheet.save_excusals(handed.column)
+        sortings = [
+            _sorted(source, sort_files(files[source], downloads[source], register), intake) for source in sources
+        ]
+        groups = Groups(classwork, register)
+        owners.of_deliveries([each for sorting in sortings for each in sorting.deliveries], groups)
+        for sorting in sortings:
+            owners.of_plain_files(sorting)
+        if not handed.is_late_on_purpose:
+            _refuse_next_year(classwork, owners.work)
+        register.save()
 
-        owners = Owners(course, book, contents, histories, intake)
-        students = owners.of_roster(sheet, deliveries) if sheet else {}
-        work = owners.of_deliveries(deliveries)
-        for files in plain:
-            for student, found in owners.of_plain_files(files, work).items():
-                work[student] += found
-        owners.register.save()
-
-        shelves = {s: Shelf(course, contents, s, histories.get(s, [])) for s in [*histories, *work]}
-        for student, found in work.items():
-            _shelve(shelves[student], found, intake)
-        histories = {student: shelf.history for student, shelf in shelves.items() if shelf.history}
-        if sheet:
-            intake.notes += worksheet.add_times(sheet, students, histories)
-        for student in histories:
-            shelves[student].stamp(zone)
-        save_histories(book, assignment.name, histories)
-        _record_unplaced(book, assignment.name, sources, intake)
+        groups.take_from_others()
+        today = {student: place(classwork, student, found, contents, intake) for student, found in owners.work.items()}
+        intake.notes += sheet.save_remarks(today) if sheet else []
+        _record_unplaced(classwork, sources, intake)
         contents.save()
-        book.db.commit()
-
-    intake.notes += _notes_on_times([shelves[student] for student in work if student in histories], zone)
-    if late := [owners.register.describe(s) for s, found in work.items() if any(d.is_late for d in found)]:
-        intake.notes.append(f"Canvas calls these late, but not by how much: {some_of(late, 50)}.")
-    if sheet:
-        intake.notes += owners.against_roster(set(students.values()), set(work))
+        classwork.save()
+    intake.notes += _notes_on_times(classwork, [student for student in today if today[student]])
+    if late := [register.describe(student) for student in today if any(each.is_late for each in today[student])]:
+        intake.notes.append(f"The download calls these late, but not by how much: {some_of(late, 50)}.")
+    intake.notes += owners.against_roster() if roster else []
     return intake
 
 
@@ -83,57 +91,59 @@ def _checked(course: Course, path: Path) -> Path:
     return source
 
 
-def _sort(source: Path, files: list[File], contents: Contents, intake: Intake) -> tuple[list[Delivery], list[File]]:
-    """The deliveries that an LMS has named, and the other files."""
+def _listed(source: Path, files: list[File], contents: Contents, intake: Intake) -> list[File]:
     intake.ignored |= {file: LITTER for file in files if file.is_litter}
-    files = [file for file in files if not file.is_litter]
-    if not files:
+    if not (files := [file for file in files if not file.is_litter]):
         raise CourseError(f"{source.name} has no files in it.")
     notebooks = [file for file in files if contents.is_notebook(file)]
-    if not any(contents.facts(f).master for f in notebooks) and sum(map(contents.is_other_work, notebooks)) > 2:
+    if not any(map(contents.is_ours, notebooks)) and sum(map(contents.is_other_work, notebooks)) > 2:
         raise CourseError(
             f"None of the {len(notebooks):,} notebooks in {source.name} is {contents.assignment.name}:"
             " is it another assignment's download?"
         )
-    sorting = sort_files(files, contents.assignment.name)
+    return files
+
+
+def _drop_anothers_numbers(
+    roster: Roster, deliveries: list[Delivery], register: Register, assignment: str, intake: Intake
+) -> None:
+    if is_for_another_assignment(roster, assignment, register, [delivery.person for delivery in deliveries]):
+        intake.notes.append(f"{roster.sheet.path.name} is another assignment's worksheet: only its names are used.")
+        for role in ("time", "status", "group"):
+            roster.columns.pop(role, None)
+        for person in roster.people.values():
+            person.keys.pop(roster.system.id_kind + assignment, None)
+
+
+def _sorted(source: Path, sorting: Sorting, intake: Intake) -> Sorting:
     intake.ignored |= dict.fromkeys(sorting.paperwork, PAPERWORK)
-    systems = " and ".join(sorted({delivery.system for delivery in sorting.deliveries}))
-    intake.sources.append(f"{source.name}: {f'a {systems} download' if systems else 'not from an LMS'}.")
-    return sorting.deliveries, sorting.plain
+    names = sorted({system.name for system in sorting.systems if system.names_owners})
+    alike = [f"named as {system.name} names files" for system in sorting.systems]
+    what = f"a {' and '.join(names)} download" if names else next(iter(alike), "not from an LMS")
+    intake.sources.append(f"{source.name}: {what}.")
+    return sorting
 
 
-def _shelve(shelf: Shelf, deliveries: list[Delivery], intake: Intake) -> None:
-    """Oldest first. A file that came outside the LMS counts as later than those that came with it."""
-    had_work = bool(shelf.in_place())
-    if not had_work:  # the teacher has emptied the folder, so all that comes is new
-        shelf.history.clear()
-    before = shelf.history[-1] if shelf.history else None
-    deliveries.sort(key=lambda delivery: (not delivery.system, delivery.order))
-    for delivery in deliveries:
-        delivery.files = choose_work(delivery.files, shelf.contents, intake)
-        if delivery.files:
-            shelf.take(delivery)
-    if had_work and shelf.history and before is not shelf.history[-1]:
-        was_emailed = not (before and before.system) and shelf.history[-1].system
-        intake.replaced.append(shelf.student + (" (whose earlier file came outside the LMS)" if was_emailed else ""))
-
-    in_place = Counter(file.digest for file in shelf.in_place())
-    placed: dict[str, File] = {}
-    where = f"submitted/{shelf.student}/{shelf.contents.assignment.name}"
-    for file in (file for delivery in reversed(deliveries) for file in delivery.files):
-        if in_place[file.digest]:
-            in_place[file.digest] -= 1
-            intake.placed[file], placed[file.digest] = shelf.student, file
-        elif file.digest in placed:
-            intake.superseded[file] = f"the same as {placed[file.digest].label}"
-        elif shelf.contents.is_notebook(file):
-            intake.superseded[file] = f"{where} holds later work (to grade this instead, put it there)"
-        else:
-            intake.ignored[file] = f"not a notebook, and no part of the work in {where}"
+def _refuse_next_year(classwork: Classwork, work: Work) -> None:
+    """One gradebook has one due date and one report for an assignment, so it cannot hold two years."""
+    newcomers = [student for student in work if not classwork.shelf(student).history]
+    times = [(work[student][0].time or now()).replace(tzinfo=None) for student in newcomers]
+    if len(times) <= max(1, len(work) / 2) or not (usual := classwork.usual_time()):
+        return
+    if (gap := statistics.median_low(times) - usual) > A_SCHOOL_YEAR:
+        raise CourseError(
+            f"The work of these {len(times):,} students comes {gap.days:,} days after the others':"
+            " for a new class, make a folder with `autograder year DIR`, or else add --accept-late."
+        )
 
 
-def _record_unplaced(book: Gradebook, assignment: str, sources: list[Path], intake: Intake) -> None:
+def _record_unplaced(classwork: Classwork, sources: list[Path], intake: Intake) -> None:
     """A file stays on the list until it is placed, or its download is taken in without it, or it is deleted."""
+    book, assignment = classwork.book, classwork.assignment.name
+    dismissed = read_setting(book, assignment, Note.DISMISSED_FILES, [])
+    for file in [file for file in intake.unplaced if [file.label, file.digest] in dismissed]:
+        intake.ignored[file] = "you have dismissed it"
+        del intake.unplaced[file]
     seen = {file.digest for file in [*intake.placed, *intake.superseded, *intake.unplaced]}
     files = {
         label: file
@@ -147,18 +157,16 @@ def _record_unplaced(book: Gradebook, assignment: str, sources: list[Path], inta
     save_unplaced(book, assignment, files)
 
 
-def _notes_on_times(shelves: list[Shelf], zone: ZoneInfo | None) -> list[str]:
-    untimed = defaultdict(list)
-    for shelf in shelves:
-        untimed[not shelf.time].append(shelf.student)
-    notes = []
-    if untimed[True] and not untimed[False]:
-        is_moodle = any(shelf.history[-1].system == "Moodle" for shelf in shelves)
-        mend = " (Moodle's grading worksheet has them: give it with --roster)" if is_moodle else ""
+def _notes_on_times(classwork: Classwork, students: list[str]) -> list[str]:
+    shelves, notes = [classwork.shelf(student) for student in students], []
+    untimed = [shelf.student for shelf in shelves if not any(attempt.time for attempt in shelf.attempts)]
+    if untimed and len(untimed) == len(shelves):
+        is_in_sheet = any(each.system and not each.is_numbered for shelf in shelves for each in shelf.attempts)
+        mend = " (the grading worksheet has them: give it with --roster)" if is_in_sheet else ""
         notes.append(f"This download has no times, so nobody in it is counted as late{mend}.")
-    elif untimed[True]:
-        who = f"{counted(len(untimed[True]), 'student')} ({some_of(untimed[True])})"
+    elif untimed:
+        who = f"{counted(len(untimed), 'student')} ({some_of(untimed)})"
         notes.append(f"The work of {who} has no time, and is not counted as late.")
-    if any(shelf.time and not shelf.history[-1].stamp for shelf in shelves) and not zone:
+    if len(untimed) < len(shelves) and not time_zone(classwork.book, classwork.assignment):
         notes.append("The download's times name no time zone: they count once you set a due date.")
     return notes

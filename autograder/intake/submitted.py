@@ -34,6 +34,10 @@ def read_submission(student: str, folder: Path) -> Submission:
     return Submission(student, {name: files[name] for name in files if name not in NBGRADER_FILES}, time=time)
 
 
+def nbgrader_text(folder: Path, name: str) -> str:
+    return nbgrader_file(folder, name).decode("utf-8-sig", errors="replace")
+
+
 def nbgrader_file(folder: Path, name: str) -> bytes:
     """A student could hand in a link to a classmate's secret."""
     path = folder / name

@@ -1,14 +1,18 @@
 """The teacher's page: who needs me now, what do I reteach, how did it go, and each student's row."""
 
+from collections import defaultdict
 from urllib.parse import quote
 
 from ..assignment import Assignment, Role
 from ..gradebook.deadlines import Deadline
 from ..gradebook.standings import Standing, Status
+from .feedback import has_page
 from .figures import FEWEST_TO_CORRELATE, exercise_figures, spread
 from .misconceptions import shared_mistakes
 from .questions import questions
 from .rendering import render
+
+MANY = 4  # students
 
 
 def report_page(
@@ -21,7 +25,7 @@ def report_page(
     having: dict[Status, list[Standing]] = {status: [] for status in Status}
     for standing in standings:
         having[standing.status].append(standing)
-    marked = [standing for standing in standings if standing.marks and not standing.held]
+    marked = [standing for standing in standings if standing.is_marked and not standing.is_excused]
     mistakes = shared_mistakes(marked)
     return render(
         "report.html",
@@ -29,11 +33,14 @@ def report_page(
         standings=standings,
         deadline=deadline,
         rule=rule,
-        links=_feedback_links(assignment, [*marked, *having[Status.HELD]]),
+        links=_feedback_links(assignment, list(filter(has_page, standings))),
         marked=marked,
         held=having[Status.HELD],
         unplaced=sorted(unplaced.items()),
-        flagged=[standing for standing in marked if standing.flags],
+        flagged=_by_flags(standings),
+        months_late=having[Status.MONTHS_LATE],
+        waiting=sum(bool(s.flags) or s.status not in (Status.GRADED, Status.EXCUSED) for s in standings),
+        graded=len(having[Status.GRADED]),
         awaiting=having[Status.AWAITING],
         missing=having[Status.MISSING],
         misconceptions=[mistake for mistake in mistakes if mistake.is_misconception],
@@ -61,6 +68,16 @@ def sentences_by_question(
         for cell in cells
         if cell.role is Role.ANSWER and not cell.is_code
     ]
+
+
+def _by_flags(standings: list[Standing]) -> list[tuple[list[Standing], list[str]]]:
+    """A flag that many share stands once, after the rest."""
+    sharing = defaultdict(list)
+    for standing in standings:
+        for flag in dict.fromkeys(standing.flags):
+            sharing[flag].append(standing)
+    own = [([s], [flag for flag in s.flags if len(sharing[flag]) < MANY]) for s in standings]
+    return [each for each in own if each[1]] + [(all_, [flag]) for flag, all_ in sharing.items() if len(all_) >= MANY]
 
 
 def _feedback_links(assignment: Assignment, standings: list[Standing]) -> dict[str, str]:

@@ -4,13 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from ..assignment import Exercise
-from ..check.diagnosis.general import GENERAL, IDEAS
 from ..check.hints import CARRIED, NOT_ATTEMPTED, Hint
 from ..gradebook.standings import Standing
-
-SLIPS = {*GENERAL, "wrong answer", "answer cannot be read", "cell stops with an error", "unfinished code is used"} - {
-    *IDEAS
-}
+from ..totals.term import is_misconception
 
 
 @dataclass(frozen=True)
@@ -21,8 +17,7 @@ class SharedMistake:
 
     @property
     def is_misconception(self) -> bool:
-        """It points to an idea in a chapter. The rest are slips in Python, or have no known cause."""
-        return bool(self.hint.read) and self.hint.label not in SLIPS
+        return is_misconception(self.hint)
 
 
 def shared_mistakes(marked: list[Standing]) -> list[SharedMistake]:

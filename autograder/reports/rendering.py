@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 from ..check.hints import CARRIED, TRACE_HEADINGS, section_title
 from ..dates import show_moment
 from ..gradebook.standings import Mark
+from ..text import counted, number
 
 
 def render(template: str, **values: Any) -> bytes:
@@ -18,17 +19,9 @@ def render(template: str, **values: Any) -> bytes:
     return _environment().get_template(template).render(values).encode(errors="replace")
 
 
-def number(value: float) -> str:
-    return f"{round(value, 2) + 0:g}"
-
-
 def percent(share: float) -> str:
     """Never rounded to none or all."""
     return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 else f"{share:.0%}"
-
-
-def count(amount: float, noun: str) -> str:
-    return f"{round(amount, 2):,g} {noun}{'' if amount == 1 else 's'}"
 
 
 def clip(text: str, most: int) -> str:
@@ -75,7 +68,7 @@ def _environment() -> Environment:
         auto_reload=False,
         optimized=False,  # it takes longer than it saves
     )
-    filters = [number, percent, count, clip, with_code, verdict, section_title, show_moment]
+    filters = [number, percent, counted, clip, with_code, verdict, section_title, show_moment]
     filters += [badge, explanation]
     environment.filters.update({function.__name__: function for function in filters})
     environment.globals.update(CARRIED=CARRIED, TRACE_HEADINGS=TRACE_HEADINGS)

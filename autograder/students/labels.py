@@ -3,11 +3,11 @@
 import re
 from collections import Counter, defaultdict
 
-from .archives import File
-from .contents import Contents, Facts
-from .people import Person, could_be_one, loosely, spellings, squashed, words
+from ..incoming import File
+from .people import Person, Typed, could_be_one, loosely, spellings, squashed, words
 from .register import Register
 
+Notebooks = dict[File, Typed]  # those of the files that are notebooks
 # Words in the name of a file or folder that are no part of a student's name.
 FILLER = re.compile(
     r"(hw|homework|assignments?|exercises?|lab|ps|untitled|notebooks?|submissions?|submitted|solutions?|answers"
@@ -17,25 +17,26 @@ FILLER = re.compile(
 )
 
 
-def people_by_label(files: list[File], register: Register, contents: Contents) -> dict[File, Person]:
+def people_by_label(
+    files: list[File], notebooks: Notebooks, titles: list[str], register: Register
+) -> dict[File, Person]:
     """What is typed in a notebook fills out its label, or stands in for one, but never overrules one."""
-    folders = _personal_folders(files, contents)
-    notebooks = {file: contents.facts(file) for file in files if contents.is_notebook(file)}
-    uses = Counter(squashed(facts.typed_name) or facts.typed_id for facts in notebooks.values())
+    folders = _personal_folders(files, notebooks, titles)
+    uses = Counter(squashed(typed.name) or typed.id for typed in notebooks.values())
     names_by_id = defaultdict(set)
-    for facts in notebooks.values():
-        names_by_id[facts.typed_id].add(squashed(facts.typed_name))
+    for typed in notebooks.values():
+        names_by_id[typed.id].add(squashed(typed.name))
 
     people: dict[tuple[str, str], Person] = {}
     by_folder: dict[str, Person] = {}
     found = {}
     for file in dict.fromkeys([*notebooks, *files]):
-        facts = notebooks.get(file, Facts())
-        name, number = facts.typed_name, facts.typed_id if len(names_by_id[facts.typed_id]) == 1 else ""
-        label = folders.get(file) or _label(file.name, contents)
+        typed = notebooks.get(file, Typed())
+        name, number = typed.name, typed.id if len(names_by_id[typed.id]) == 1 else ""
+        label = folders.get(file) or label_of(file.name, titles)
         if not (label or name or number) and len(notebooks) == 1:
-            label = _label(file.source.name, contents)
-        is_copied = uses[squashed(name) or facts.typed_id] > 1
+            label = label_of(file.source.name, titles)
+        is_copied = uses[squashed(name) or typed.id] > 1
         if label and not _agrees(label, name, number, strictly=is_copied):
             if file in folders or is_copied or register.with_label(label):
                 name, number = "", ""
@@ -56,32 +57,32 @@ def _agrees(label: str, name: str, number: str, strictly: bool) -> bool:
     return set(words(label)) <= set(words(name)) if strictly else bool(name) and could_be_one(label, name)
 
 
-def _personal_folders(files: list[File], contents: Contents) -> dict[File, str]:
+def _personal_folders(files: list[File], notebooks: Notebooks, titles: list[str]) -> dict[File, str]:
     """The name of the outermost folder, or zip, around each file that holds just one student's work."""
     inside: dict[tuple[str, ...], set[str]] = defaultdict(set)
     typed: dict[tuple[str, ...], set[str]] = defaultdict(set)
-    for file in filter(contents.is_notebook, files):
+    for file in notebooks:
         for depth, part in enumerate(file.parts):
-            inside[file.parts[:depth]] |= {_label(part, contents)} - {""}
-            typed[file.parts[:depth]] |= {squashed(contents.facts(file).typed_name)} - {""}
+            inside[file.parts[:depth]] |= {label_of(part, titles)} - {""}
+            typed[file.parts[:depth]] |= {squashed(notebooks[file].name)} - {""}
 
     def is_personal(folder: tuple[str, ...]) -> bool:
         most_labels = 2 if len(inside[folder[:-1]]) > 1 else 1  # a folder that stands alone wraps the class
         is_shared = len(typed[folder]) > 1 if typed[folder] else len(inside[folder]) > most_labels
-        return bool(_label(folder[-1], contents, is_folder=True)) and not is_shared
+        return bool(label_of(folder[-1], titles, is_folder=True)) and not is_shared
 
     found = {}
     for file in files:
         folders = (file.parts[:depth] for depth in range(1, len(file.parts)))
         if folder := next(filter(is_personal, folders), None):
-            found[file] = _label(folder[-1], contents, is_folder=True)
+            found[file] = label_of(folder[-1], titles, is_folder=True)
     return found
 
 
-def _label(name: str, contents: Contents, is_folder: bool = False) -> str:
+def label_of(name: str, titles: list[str], is_folder: bool = False) -> str:
     """What is left of a name without the assignment's title and the filler: "hw1_Ann Lee (2).ipynb" is Ann Lee."""
     text = name.removesuffix(".zip") if is_folder else re.sub(r"\(\d+\)", " ", stem(name))
-    for title in (contents.assignment.name, *(master.name for master in contents.assignment.masters)):
+    for title in titles:
         pattern = r"[\W_]*".join(map(re.escape, words(title)))
         text = re.sub(rf"(?<![^\W_]){pattern}(?![^\W_])", " ", text, flags=re.IGNORECASE)
     text = re.sub(rf"(?<![^\W_]){FILLER.pattern}(?![^\W_])", " ", text, flags=re.IGNORECASE)

@@ -4,12 +4,22 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from anyascii import anyascii
 from pathvalidate import sanitize_filename
 
-# The kinds of key, surest first. An id that holds for one assignment only has the kind "moodle/<assignment>".
-KINDS = ["folder", "moodle", "anonymous", "canvas", "brightspace", "number", "username", "email", "file"]
+# How sure each kind of key is, the surest lowest. Any other kind is an LMS's own id, which ranks 0. One that holds for
+# a single assignment has a kind such as "moodle/<assignment>".
+RANKS = {"folder": -1, "number": 1, "username": 2, "email": 3, "file": 4}
+GROUP_WORDS = re.compile(r"(?:team|group|gruppe|groupe|grupo|gruppo|groep|equipe|equipo)(?:[a-z]?\d*| .*)")
+
+
+class Typed(NamedTuple):
+    """What a student typed in the notebook."""
+
+    name: str = ""
+    id: str = ""
 
 
 @dataclass(eq=False)
@@ -19,9 +29,10 @@ class Person:
     first: str = ""  # only where a sheet tells the two apart
     last: str = ""
     label: str = ""  # what their own folder or file is called
+    section: str = ""
 
     def __post_init__(self) -> None:
-        ranked = sorted(self.keys.items(), key=lambda key: KINDS.index(key[0].partition("/")[0]))
+        ranked = sorted(self.keys.items(), key=lambda key: RANKS.get(key[0], 0))
         self.keys = {kind: value[:200] for kind, value in ranked if value}
         self.name = self.name[:120]
 
@@ -61,10 +72,18 @@ def spellings(name: str) -> set[str]:
 
 def could_be_one(name: str, other: str) -> bool:
     """Whether two names have anything in common. It backs up other evidence, and proves nothing alone."""
-    if not name or not other or set(words(name)) & set(words(other)):
+    shared = {word for word in set(words(name)) & set(words(other)) if len(word) > 1 or not word.isascii()}
+    if not name or not other or shared or squashed(name) in spellings(other) or squashed(other) in spellings(name):
         return True
     pairs = [(name, squashed(other)), (other, squashed(name))]
     return any(word in whole for one, whole in pairs for word in words(one) if len(word) > 2 or not word.isascii())
+
+
+def sounds_like_a_group(name: str) -> bool:
+    """Such as "Team A", "Default group" or, as Canvas writes it, "projectgroup3"."""
+    parts = words(name)
+    is_numbered = re.search(r"[a-z]\d+$", squashed(name)) and re.search("team|group", squashed(name))
+    return bool(is_numbered) or any(GROUP_WORDS.fullmatch(" ".join(parts[n:])) for n in range(len(parts)))
 
 
 def loosely(key: str) -> str:

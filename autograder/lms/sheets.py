@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CourseError
-from .text import encoding_of
+from ..text import encoding_of
 
 MOST_BYTES = 50 * 2**20
 MOST_ROWS = 50_000

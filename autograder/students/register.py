@@ -1,11 +1,15 @@
 """Everyone that the course knows, and which of them a person in a download or sheet is."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property, partial
 
 from nbgrader.api import Gradebook
 
 from ..course import Course
+from ..errors import CourseError
+from ..gradebook.notes import COURSE, Note, read_notes, save_notes
 from ..gradebook.students import (
     has_marks,
     read_identities,
@@ -14,7 +18,7 @@ from ..gradebook.students import (
     save_identities,
     save_students,
 )
-from .people import Person, could_be_one, loosely, slug, spellings, squashed
+from .people import Person, Typed, could_be_one, loosely, slug, spellings, squashed, words
 
 LISTED = "listed"  # a student's mark of being on a roster or in an LMS, kept among their keys
 Key = tuple[str, str]  # kind and value
@@ -33,6 +37,10 @@ class Register:
         self.by_key: dict[Key, set[str]] = defaultdict(set)
         self.by_loose_key: dict[str, set[str]] = defaultdict(set)
         self.by_name: dict[str, set[str]] = defaultdict(set)
+        self.sections: dict[str, str] = read_notes(book, COURSE, Note.SECTION)
+        self.section = ""  # of all that comes in today, if the teacher has named one
+        self.expected: set[str] = set()  # those on today's roster, who go before their namesakes
+        self._listed_as: dict[str, dict[str, str]] = read_notes(book, COURSE, Note.LISTED_AS)
         self._saved = read_identities(book)
         self._learned: dict[str, dict[str, str]] = defaultdict(dict)  # for nbgrader's student table
         self._merged: dict[str, str] = {}  # each double, and the student that they turned out to be
@@ -56,11 +64,63 @@ class Register:
     def describe(self, student: str) -> str:
         return f"{self.names[student]} ({student})" if self.names.get(student) else student
 
+    def either(self, students: Collection[str]) -> str:
+        return " or ".join(map(self.describe, sorted(students)[:5]))
+
+    def find(self, typed: str) -> str:
+        """The one student whom the teacher means, by an id, a name or a part of a name."""
+        if typed in self.names:
+            return typed
+        found = self.by_key["folder", typed.casefold()] | self.by_key["email", typed.casefold()]
+        found = found or self.with_label(typed)
+        found = found or {student for student, name in self.names.items() if {*words(typed)} <= {*words(name)}}
+        if not (found and words(typed)):
+            raise CourseError(
+                f"No student is called {typed!r}: check the name, or add the class with `grade --roster FILE`."
+            )
+        if len(found) > 1:
+            raise CourseError(f"{typed!r} fits {len(found)} students: use an id ({', '.join(sorted(found)[:8])}).")
+        return min(found)
+
+    def add(self, name: str) -> str:
+        """A new student, even if there is one of that name."""
+        self._learn(student := self._new_id(Person(name)), Person(name), "")
+        return student
+
+    def section_called(self, typed: str) -> str:
+        known = sorted(set(self.sections.values()))
+        if not (found := [section for section in known if squashed(section) == squashed(typed)]):
+            advice = f"there are {', '.join(known[:30])}" if known else "give a roster with a Section column first"
+            raise CourseError(f"No section is called {typed!r}: {advice}.")
+        return found[0]
+
+    def join_section(self, student: str, section: str) -> None:
+        if section:
+            self.sections[student] = self._spelling.setdefault(squashed(section), section)
+
+    @cached_property
+    def _spelling(self) -> dict[str, str]:
+        return {squashed(section): section for section in self.sections.values()}
+
+    def likeliest(self, students: set[str]) -> set[str]:
+        """Of namesakes, those in today's section or on today's roster."""
+        if len({squashed(self.names[student]) for student in students}) > 1:
+            return students
+        in_section = {s for s in students if self.section and self.is_in(s, self.section)}
+        return in_section or students & self.expected or students
+
+    def typed_as(self, typed: Typed) -> set[str]:
+        """Those whom a notebook's name and ID point to."""
+        by_id, by_name = self.by_loose_key[loosely(typed.id)], self.namesakes(typed.name)
+        if not by_name:  # a stranger who has mistyped their ID is not its owner
+            by_id = {student for student in by_id if could_be_one(typed.name, self.names[student])}
+        return (by_id & by_name) or (by_id | by_name)
+
     def match(self, people: list[Person]) -> dict[Person, str | Doubt | None]:
         """The student that each is, or None for a newcomer. They are different people, and stay so."""
         found: dict[Person, str | Doubt | None] = {}
         taken: set[str] = set()
-        for look_up in (self.with_key, self._with_similar_key, self._with_name):
+        for look_up in (self.with_key, self._with_similar_key, partial(self._with_name, self._new_sections(people))):
             hits = {p: look_up(p) - taken for p in people if p not in found}
             claims = Counter(student for students in hits.values() for student in students)
             for person, students in hits.items():
@@ -85,10 +145,15 @@ class Register:
         surer: list[Key] = []
         for kind, value in person.keys.items():
             students = {s for s in self.by_key[kind, value.casefold()] if not self._differs(s, surer)}
+            if "/" in kind:  # the same number may be a team's
+                students = {s for s in students if self.may_be_called(s, person.name)}
             if students:
                 return students
             surer.append((kind, value))
         return set()
+
+    def may_be_called(self, student: str, name: str) -> bool:
+        return student in self.namesakes(name) or could_be_one(name, self.names[student])
 
     def _with_similar_key(self, person: Person) -> set[str]:
         """A teacher's "ID" may be what the LMS calls a username, so long as the names agree."""
@@ -96,13 +161,28 @@ class Register:
         students = {student for value in keys for student in self.by_loose_key[loosely(value)]}
         return {s for s in students if could_be_one(person.name, self.names[s]) and self._may_be(s, person)}
 
-    def _with_name(self, person: Person) -> set[str]:
+    def _with_name(self, new_sections: set[str], person: Person) -> set[str]:
         students = self.namesakes(person.name)
         if person.label and not students:  # "ann" this week and "Ann Lee" the next, or an ID for a name
             is_bare = person.label == person.name
             students = self.with_label(person.label)
             students = {s for s in students if is_bare or squashed(self.names[s]) in ("", squashed(person.label))}
-        return {student for student in students if self._may_be(student, person)}
+        if (section := self.section or person.section) in new_sections:
+            students = {student for student in students if self.is_in(student, section)}
+        return self.likeliest({student for student in students if self._may_be(student, person)})
+
+    def _new_sections(self, people: list[Person]) -> set[str]:
+        """Those that tell namesakes apart. One whose names are mostly known is an old section under a new title."""
+        twins = Counter(squashed(person.name) for person in people)
+        sizes = Counter(self.section or person.section for person in people)
+        known = Counter(
+            self.section or p.section for p in people if twins[squashed(p.name)] == 1 and self.namesakes(p.name)
+        )
+        return {section for section, size in sizes.items() if section and 2 * known[section] <= max(2, size)}
+
+    def is_in(self, student: str, section: str) -> bool:
+        """Or may be: the student or the section may be unknown."""
+        return not section or squashed(self.sections.get(student, section)) == squashed(section)
 
     def with_label(self, label: str) -> set[str]:
         return self.namesakes(label) | self.by_loose_key[loosely(label)]
@@ -150,9 +230,13 @@ class Register:
             self.by_loose_key[loosely(value)].add(student)
 
     def _learn(self, student: str, person: Person, listed: str) -> None:
-        """A roster corrects a name or an email address. Anything else only fills a gap."""
+        """Only a roster that says something new corrects a name or an address, so what the teacher corrected stays."""
         columns, name = self._learned[student], self.names.get(student, "")
-        if person.name and (listed == "roster" or not name):
+        said, before = {"name": person.name, "email": person.keys.get("email", "")}, self._listed_as.get(student, {})
+        news = {what for what in said if said[what] and said[what] != before.get(what)} if listed == "roster" else ()
+        self._listed_as[student] = before | {what: said[what] for what in news}
+        self.join_section(student, self.section or person.section)
+        if person.name and ("name" in news or not name):
             name = person.name
             first, _, last = name.rpartition(" ")
             parts = (person.first, person.last) if person.last else (first, last)
@@ -162,7 +246,7 @@ class Register:
             ids = (person.keys[kind] for kind in ("number", "username", "canvas") if kind in person.keys)
             if lms_id := next(ids, ""):
                 self.lms_ids[student] = columns["lms_user_id"] = lms_id[:128]
-        if "email" in person.keys:
+        if "email" in news:
             columns["email"] = person.keys["email"][:128]
         keys = {kind: value for kind, value in person.keys.items() if kind != "folder"}
         self._index(student, Person(person.name, keys))
@@ -190,13 +274,21 @@ class Register:
                 self.by_loose_key[loosely(value)].discard(double)
                 if kind != "folder":
                     self._add_key(student, kind, value)
-        self._learned.pop(double, None)
+        for known in (self._learned, self._listed_as, self.sections):
+            known.pop(double, None)
         self._merged[double] = student
+
+    def give_file(self, digest: str, student: str) -> None:
+        """For a file whose owner is in doubt."""
+        self.by_key["file", digest] = set()
+        self._add_key(student, "file", digest)
 
     def save(self) -> None:
         for double, student in self._merged.items():
             remove_double(self.book, double, student)
         save_students(self.book, self._learned)
+        save_notes(self.book, COURSE, Note.SECTION, self.sections)
+        save_notes(self.book, COURSE, Note.LISTED_AS, {s: said for s, said in self._listed_as.items() if said})
         now = {(*key, s) for key, students in self.by_key.items() if key[0] != "folder" for s in students}
         if now != self._saved:
             save_identities(self.book, now)

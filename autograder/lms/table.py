@@ -7,24 +7,29 @@ from pathlib import Path
 from typing import Any
 
 from ..assignment import Assignment
-from ..gradebook.standings import Standing, Status
-from ..intake.text import one_line
+from ..gradebook.standings import Standing
+from ..text import number, one_line
 
 Value = str | float | None
 
 
-def marks_table(assignment: Assignment, standings: list[Standing], ids: dict[str, str], output: Path) -> bytes:
+def marks_table(assignment: Assignment, standings: list[Standing], ids: dict[str, str]) -> list[list[Value]]:
     titles = [exercise.title for exercise in assignment.exercises]
     headings = ["Student", "Name", "ID", "Email", "Status", "Total", "Out of", "Late penalty"]
-    rows: list[list[Value]] = [[*headings, *titles, "Handed in (UTC)", "Note"]]
+    has_sections = any(standing.section for standing in standings)
+    rows: list[list[Value]] = [[*headings, *titles, "Handed in (UTC)", "Note", *["Section"] * has_sections]]
     for standing in standings:
-        # A held student's marks are those of an earlier attempt.
-        has_marks = standing.status in (Status.GRADED, Status.AWAITING)
+        has_marks = standing.is_marked
         scores = [mark.score for mark in standing.marks] if has_marks else [None] * len(titles)
         who: list[Value] = [standing.student, standing.name, ids.get(standing.student, ""), standing.email]
         total = [standing.total, assignment.points, (standing.penalty or 0) if has_marks else None]
         time = f"{standing.timestamp:%Y-%m-%d %H:%M:%S}" if standing.timestamp and has_marks else ""
-        rows.append([*who, standing.status.value, *total, *scores, time, standing.held or " ".join(standing.flags)])
+        note = "; ".join(filter(None, [standing.held, *standing.flags, *standing.remarks]))
+        rows.append([*who, standing.status.value, *total, *scores, time, note, *[standing.section] * has_sections])
+    return rows
+
+
+def as_file(rows: list[list[Value]], output: Path) -> bytes:
     if is_workbook(output):
         return as_workbook(rows)
     # Excel needs the byte-order mark to read UTF-8.
@@ -33,10 +38,6 @@ def marks_table(assignment: Assignment, standings: list[Standing], ids: dict[str
 
 def is_workbook(path: Path) -> bool:
     return path.suffix.lower() == ".xlsx"
-
-
-def number(value: float) -> str:
-    return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def inert(value: Value) -> str:

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import CourseError
-from .people import Person, squashed
-from .sheets import Sheet, read_sheet
-from .text import one_line
+from ..students.people import Person, squashed
+from ..students.register import Doubt, Register
+from .sheets import read_sheet
+from .system import IDENTITIES, Roster
+from .systems import NO_SYSTEM, SYSTEMS
 
 # For each thing that a column can hold, its headings, best first. Case, accents and spaces do not count.
 HEADINGS = {
@@ -25,39 +26,22 @@ HEADINGS = {
     " cognome, sobrenome, achternaam, фамилия",
     "name": "full name, student name, name, names, student, students, pupil, vollständiger Name, nom complet,"
     " nom, nombre completo, nome completo, volledige naam, naam, ФИО, 姓名, 氏名, 이름, الاسم",
-    "grade": "grade, Bewertung, note, calificación, nota, valutazione, cijfer",
-    "maximum": "maximum grade, Bestwertung, note maximale, calificación máxima, nota máxima, voto massimo",
-    "time": "last modified (submission), zuletzt geändert (Abgabe), dernière modification (travail remis),"
-    " última modificación (entrega)",
+    "canvas": "Canvas user ID",
+    "section": "section, sections, class, period, form, Klasse, classe, clase, sección, turma",
+    "group": "group name, group, team, Gruppe, groupe, grupo, gruppo, groep, équipe, equipo",
 }
 RANKED = {role: [squashed(heading) for heading in text.split(",")] for role, text in HEADINGS.items()}
-KEYS = ("folder", "number", "username", "email")
-PARTICIPANT = re.compile(r"[^\W\d_][^\d]{5,30}(\d{1,12})")  # "Participant 123", in the site's language
+KEYS = ("folder", "number", "username", "email", "canvas")
 NOT_A_STUDENT = re.compile(r"points possible|muted|manual posting|test student|totals?|average|mean", re.I)
-
-
-@dataclass
-class Roster:
-    sheet: Sheet
-    system: str  # "" for the teacher's own
-    columns: dict[str, int]  # by what they hold
-    people: dict[int, Person] = field(default_factory=dict)  # by row
-
-    @property
-    def headings(self) -> list[str]:
-        return [one_line(heading) for heading in self.sheet.rows[self.sheet.header]]
-
-    def value(self, row: int, role: str) -> str:
-        return one_line(self.sheet.cell(row, self.columns[role])) if role in self.columns else ""
 
 
 def read_roster(path: Path, assignment: str) -> Roster:
     sheet = read_sheet(path, lambda row: len(_columns(row)))
     columns = _columns(sheet.rows[sheet.header]) if sheet.rows else {}
-    if not columns.keys() & {*KEYS, "name", "first", "last"}:
+    if not columns.keys() & set(IDENTITIES):
         raise CourseError(f"{path.name} needs a row of headings, with a column called Name, ID or Email.")
-    roster = Roster(sheet, "", columns)
-    _recognise(roster)
+    roster = Roster(sheet, NO_SYSTEM, columns)
+    roster.system = next((system for system in SYSTEMS.values() if system.recognise(roster)), NO_SYSTEM)
     for row in range(sheet.header + 1, len(sheet.rows)):
         if person := _person(roster, row, assignment):
             roster.people[row] = person
@@ -73,38 +57,6 @@ def _columns(row: list[str]) -> dict[str, int]:
     return {role: indexes[0] for role, indexes in found.items() if indexes}
 
 
-def _recognise(roster: Roster) -> None:
-    """Tell the system by its headings, and find the columns that only it has."""
-    sheet, columns = roster.sheet, roster.columns
-    headings = [squashed(heading) for heading in roster.headings]
-    start = next(index for index, heading in enumerate(headings) if heading)
-    is_worksheet = "grade" in columns and ("maximum" in columns or "lastmodifiedgrade" in headings)
-    participants = _column_of_participants(sheet, headings) if is_worksheet else None
-    if "endoflineindicator" in headings or "orgdefinedid" in headings:
-        roster.system = "Brightspace"
-    elif any("totalpts" in h for h in headings) or {"username", "lastaccess"} <= set(headings):
-        roster.system = "Blackboard"
-    elif participants is not None:
-        roster.system, columns["participant"] = "Moodle", participants
-    elif {"id", "section"} <= set(headings) and (
-        headings[start : start + 2] == ["student", "id"]
-        or headings[start : start + 3] == ["lastname", "firstname", "id"]
-        or {"sisuserid", "sisloginid"} & set(headings)
-    ):
-        roster.system, columns["canvas"] = "Canvas", headings.index("id")
-    if columns.get("number", -1) in (columns.get("canvas"), columns.get("participant")):
-        del columns["number"]
-
-
-def _column_of_participants(sheet: Sheet, headings: list[str]) -> int | None:
-    for column, heading in enumerate(headings):
-        if heading.startswith("id") and "num" not in heading:
-            cells = [cell for row in range(sheet.header + 1, len(sheet.rows)) if (cell := sheet.cell(row, column))]
-            if cells and 2 * sum(bool(PARTICIPANT.fullmatch(one_line(cell))) for cell in cells) >= len(cells):
-                return column
-    return None
-
-
 def _person(roster: Roster, row: int, assignment: str) -> Person | None:
     first, last, name = (roster.value(row, role) for role in ("first", "last", "name"))
     if first and last:
@@ -114,17 +66,17 @@ def _person(roster: Roster, row: int, assignment: str) -> Person | None:
         name = f"{first} {last}"
     else:
         name, first, last = name or first or last, "", ""
-        if roster.system == "Canvas" and name.count(",") == 1:
+        if "canvas" in roster.columns and name.count(",") == 1:
             last, first = (part.strip() for part in name.split(","))
             name = f"{first} {last}".strip()
-    keys = {kind: _key(roster, row, kind) for kind in (*KEYS, "canvas")}
-    if participant := PARTICIPANT.fullmatch(roster.value(row, "participant")):
-        keys[f"moodle/{assignment}"] = participant[1]
-    person = Person(name, keys, first, last)
+    keys = {kind: _key(roster, row, kind) for kind in KEYS} | roster.system.keys_in(roster, row, assignment)
+    person = Person(name, keys, first, last, section=roster.value(row, "section")[:120])
     is_heading = roster.sheet.rows[row] == roster.sheet.rows[roster.sheet.header]
-    is_remark = NOT_A_STUDENT.fullmatch(str(person)) or (roster.system and not person.keys)
+    is_remark = NOT_A_STUDENT.fullmatch(str(person)) or (roster.system.name and not person.keys)
     is_bare = sum(bool(cell.strip()) for cell in roster.sheet.rows[row]) == 1
-    is_footnote = is_bare and len(roster.headings) > 1 and re.search(r"^#|:|(\s\S+){6}", str(person))
+    is_footnote = (
+        is_bare and len(roster.sheet.rows[roster.sheet.header]) > 1 and re.search(r"^#|:|(\s\S+){6}", str(person))
+    )
     return None if is_heading or is_remark or is_footnote or not squashed(str(person)) else person
 
 
@@ -145,7 +97,7 @@ def _keep_people_apart(roster: Roster) -> None:
     seen: dict[tuple[str, str], int] = {}
     for row, person in roster.people.items():
         # Siblings may share an email address, so it does not count when the names differ.
-        key = next(iter(person.keys.items()), ("name", squashed(person.name)))
+        key = next(iter(person.keys.items()), ("name", f"{squashed(person.name)} {squashed(person.section)}"))
         twin = seen.setdefault((key[0], key[1].casefold() + (person.name if key[0] == "email" else "")), row)
         if twin == row:
             continue
@@ -159,3 +111,26 @@ def _keep_people_apart(roster: Roster) -> None:
     uses = Counter((kind, value.casefold()) for person in people for kind, value in person.keys.items())
     for person in people:
         person.keys = {kind: value for kind, value in person.keys.items() if uses[kind, value.casefold()] == 1}
+
+
+def is_for_another_assignment(roster: Roster, assignment: str, register: Register, downloaded: list[Person]) -> bool:
+    """Where a system numbers its students afresh in each assignment."""
+    if not (prefix := roster.system.id_kind):
+        return False
+    kind, people = prefix + assignment, list(dict.fromkeys(roster.people.values()))
+    theirs = {person.keys.get(kind) for person in people}
+    known = [(k, value) for (k, value), students in register.by_key.items() if students and k.startswith(prefix)]
+    names = {squashed(person.name) for person in people}
+    today = {person.keys.get(kind) for person in downloaded if squashed(person.name) in names} - {None}  # no teams
+    if theirs & (today | {value for k, value in known if k == kind}):
+        return False
+    # The worksheet of another section has other numbers too, but then it also has other people.
+    known_here = sum(any(register.keys[s][kind] for s in register.namesakes(p.name)) for p in people)
+    return bool(today or theirs & {value for _, value in known} or 3 * known_here > len(people))
+
+
+def row_in_doubt(row: int, person: Person, doubt: Doubt, register: Register) -> str:
+    return (
+        f"row {row + 1}: {person} could be {register.either(doubt.candidates)}."
+        " Add a column called Folder with the right one's id, and give that sheet with --roster."
+    )

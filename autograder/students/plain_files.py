@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from .archives import File
-from .contents import Contents, Facts
-from .labels import FILLER, people_by_label, stem
-from .people import could_be_one, loosely, squashed, words
+from ..incoming import File
+from .labels import FILLER, Notebooks, people_by_label, stem
+from .people import Typed, could_be_one, squashed, words
 from .register import Doubt, Register
 
 
@@ -17,35 +16,32 @@ class Owner:
     doubt: str = ""
 
 
-def find_owners(files: list[File], register: Register, contents: Contents) -> dict[File, Owner]:
+def find_owners(files: list[File], notebooks: Notebooks, titles: list[str], register: Register) -> dict[File, Owner]:
     """Once a roster or an LMS has listed the class, a name that is not in it is a doubt, not a newcomer."""
     if register.has_class_list():
-        return {file: _known_owner(file, register, contents) for file in files}
-    return _enrol_owners(files, register, contents)
+        return {file: _known_owner(file, notebooks.get(file, Typed()), register) for file in files}
+    return _enrol_owners(files, notebooks, titles, register)
 
 
-def _known_owner(file: File, register: Register, contents: Contents) -> Owner:
-    facts = contents.facts(file) if contents.is_notebook(file) else Facts()
-    by_id = register.by_loose_key[loosely(facts.typed_id)]
-    by_name = register.namesakes(facts.typed_name)
-    if not by_name:  # a stranger who has mistyped their ID is not its owner
-        by_id = {student for student in by_id if could_be_one(facts.typed_name, register.names[student])}
-    typed = (by_id & by_name) or (by_id | by_name)
-    hits = (_named_in(part, register) for part in (*file.parts, file.source.name))
+def _known_owner(file: File, said: Typed, register: Register) -> Owner:
+    typed = register.typed_as(said)
+    hits = (named_in(part, register) for part in (*file.parts, file.source.name))
     named = next(filter(None, hits), set())
+    if not (len(typed) == 1 and typed <= named):
+        named, typed = register.likeliest(named), register.likeliest(typed)
     if len(named) == 1 and (not typed or named <= typed):
         return Owner(min(named))
     if len(typed) == 1 and (not named or typed <= named):
         return Owner(min(typed), is_claimed=True)
     if named and typed and not named & typed:
-        return Owner(doubt=f"is named for {either(named, register)}, but says it is by {either(typed, register)}")
+        return Owner(doubt=f"is named for {register.either(named)}, but says it is by {register.either(typed)}")
     if named or typed:
-        return Owner(doubt=f"could be from {either(named or typed, register)}")
-    said = facts.typed_name or facts.typed_id
-    return Owner(doubt=f"says it is by {said}, who is not in the class" if said else "names nobody in the class")
+        return Owner(doubt=f"could be from {register.either(named or typed)}")
+    who = said.name or said.id
+    return Owner(doubt=f"says it is by {who}, who is not in the class" if who else "names nobody in the class")
 
 
-def _named_in(text: str, register: Register) -> set[str]:
+def named_in(text: str, register: Register) -> set[str]:
     """The students whose name or id stands in the text. Mary Ann Lee hides Ann Lee."""
     parts = words(re.sub(r"\(\d+\)", " ", text))[:30]
     by_name: set[str] = set()
@@ -65,23 +61,19 @@ def _named_in(text: str, register: Register) -> set[str]:
     return by_key if by_key and by_key < by_name else by_key | by_name  # an ID tells namesakes apart
 
 
-def either(students: set[str] | list[str], register: Register) -> str:
-    return " or ".join(register.describe(student) for student in sorted(students)[:5])
-
-
-def _enrol_owners(files: list[File], register: Register, contents: Contents) -> dict[File, Owner]:
+def _enrol_owners(files: list[File], notebooks: Notebooks, titles: list[str], register: Register) -> dict[File, Owner]:
     """With no class list, the folders and files are the class."""
-    claims = people_by_label(files, register, contents)
+    claims = people_by_label(files, notebooks, titles, register)
     owners = {file: Owner(doubt="names nobody") for file in files}
     for file, person in list(claims.items()):
         others = [s for s in register.with_key(person) if not could_be_one(person.name, register.names[s])]
         if others:
-            owners[file].doubt = f"says it is by {claims.pop(file)}, with the ID of {either(others, register)}"
+            owners[file].doubt = f"says it is by {claims.pop(file)}, with the ID of {register.either(others)}"
     found = register.enrol(list(dict.fromkeys(claims.values())))
     for file, person in claims.items():
         match = found[person]
         if isinstance(match, Doubt):
-            owners[file].doubt = f"could be from {either(match.candidates, register)}"
+            owners[file].doubt = f"could be from {register.either(match.candidates)}"
         else:
             owners[file] = Owner(match)
     return owners

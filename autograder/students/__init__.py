@@ -1,0 +1,1 @@
+"""Who is who. Names are matched here, and nowhere else."""
