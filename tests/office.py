@@ -87,13 +87,6 @@ def blackboard(user, day, hour=12, file="a.ipynb"):
     return f"Sums_{user}_attempt_2026-03-{day:02}-{hour:02}-00-00_{file}"
 
 
-@pytest.fixture(scope="session")
-def built_office(tmp_path_factory):
-    desk = Desk(tmp_path_factory.mktemp("office"))
-    desk.run("build")
-    return desk.inbox
-
-
 @pytest.fixture
 def office(tmp_path, built_office, monkeypatch):
     monkeypatch.setattr(classroom, "grade_all", read_answers)

@@ -6,7 +6,6 @@ from datetime import datetime, timedelta
 import pytest
 from handing_in import rows_of
 from office import blackboard
-from office import built_office as built_office
 from office import office as office
 
 from autograder import api

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 import nbformat
 import pytest
-from handing_in import desk as desk
-from handing_in import empty_gradebook as empty_gradebook
 from handing_in import zipped
+from office import Office
 
 
 @dataclass
@@ -131,8 +130,8 @@ TRIPS = {
 
 
 @pytest.mark.parametrize("system", TRIPS)
-def test_the_round_trip(desk, system):
-    trip = TRIPS[system]
+def test_the_round_trip(tmp_path, built_office, system):
+    trip, desk = TRIPS[system], Office(tmp_path, built_office)
     contents = [desk.work(), desk.work(b=0), desk.work(a=0), b"%PDF-1.7"]
     files = dict(zip(trip.files, contents, strict=True))
     download = desk.zip({n: zipped({"a.ipynb": c}) if n.endswith(".zip") else c for n, c in files.items()})

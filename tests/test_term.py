@@ -4,7 +4,6 @@ import csv
 
 from handing_in import rows_of
 from office import blackboard
-from office import built_office as built_office
 from office import office as office
 
 from autograder import api

@@ -5,7 +5,6 @@ import shutil
 import pytest
 from handing_in import rows_of, zipped
 from office import blackboard
-from office import built_office as built_office
 from office import office as office
 
 from autograder import api

@@ -10,7 +10,7 @@ from ..page_forms import as_notebook, zipped
 from ..system import Delivery, Names, Parts, Roster, System, Wanted, grouped, matched
 
 FILE = re.compile(
-    r"(?P<prefix>(?:(?P<name>[^\sA-Z.-]*?)_)??(?P<late>LATE_)?"
+    r"(?P<prefix>(?:(?P<name>[^\sA-Z.]*?)_)??(?P<late>LATE_)?"
     r"(?:anon_(?P<anonymous>[A-Za-z0-9]+)|(?<=_)(?P<id>[1-9]\d{0,19}))_)"
     r"(?:(?P<attachment>[1-9]\d{0,19})_(?P<own>.+)|(?:text|link)\.html)"
 )

@@ -37,7 +37,7 @@ class Teams(System):
                 with_ours[found["assignment"]].add(found["name"])
         main = max(students, key=lambda folder: (len(with_ours[folder]), wanted.says_nothing(folder)))
         return [
-            Delivery(self.name, Person(found["name"]), files, None, int(found["version"]))
+            Delivery(self.name, _person(found["name"]), files, None, int(found["version"]))
             for found, files in grouped(named, "name", "assignment", "version")
             if found["assignment"] == main or found["name"] in with_ours[found["assignment"]] - students[main]
         ]
@@ -62,3 +62,9 @@ class Teams(System):
             rows[sheet.cell(row, titles)].append(row)
         points = headings.index("points")
         return [Column(points, title, sheet.cell(own[0], maxima), rows=own) for title, own in rows.items()]
+
+
+def _person(folder: str) -> Person:
+    """Two folders cannot have one name, so a number after it marks a namesake."""
+    numbered = re.fullmatch(r"(\D+ \D+?) ?\(?\d\)?", folder)
+    return Person(numbered[1], {"teams": folder}) if numbered else Person(folder)
