@@ -342,7 +342,7 @@ def _accept_late(classwork: Classwork) -> None:
 
 def _in_section(classwork: Classwork, standings: list[Standing], section: str | None) -> list[Standing]:
     wanted = section and _register(classwork).section_called(section)
-    return [standing for standing in standings if not wanted or standing.section == wanted]
+    return [standing for standing in standings if standing.is_in(wanted)]
 
 
 def _register(classwork: Classwork) -> Register:

@@ -54,6 +54,10 @@ def read_moment(typed: str, zone: ZoneInfo) -> datetime:
     return _utc(local)
 
 
+def has_clock(typed: str) -> bool:
+    return bool(re.search(r"\d[:h]\d\d|\d ?[ap]\.?m|noon| \d\d?\.\d\d(?![\d.])", typed.casefold()))
+
+
 def read_timestamp(text: str) -> datetime | None:
     """nbgrader's timestamp.txt. Its own reader takes -0800 for 800 seconds, and an unknown zone for UTC."""
 

@@ -22,6 +22,11 @@ def some_of(names: list[str], most: int = 10) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
+def sections_in(text: str) -> set[str]:
+    """Canvas writes "9A and 9B" for a student who is in both. The whole may be one section's name too."""
+    return {text, *re.split(r",? and |, ", text)} - {""}
+
+
 def number(value: float) -> str:
     """To two decimals at most."""
     return f"{round(value, 2) + 0:.2f}".rstrip("0").rstrip(".")

@@ -223,3 +223,26 @@ def test_each_section_has_its_own_due_date_report_and_export(office):
     assert "feedback/ann/" in report and "feedback/bo/" not in report
     api.export(office.opened, "sums", office.inbox / "b.csv", section="9b")
     assert [(row[0], row[-1]) for row in rows_of(office.inbox / "b.csv")[1:]] == [("bo", "9 b"), ("cy", "9 b")]
+
+
+def test_a_student_in_two_sections_has_the_later_date_and_one_in_none_is_flagged(office):
+    roster = "Login,Section\nann,9A and 9B\nbo,9A\ncy,\n"
+    office.grade({blackboard(user, 4): office.scoring(4, user) for user in ("ann", "bo", "cy")}, roster=roster)
+    office.do("set_deadline", "2026-03-02 18:00", "UTC", 25, section="9A")
+    assert office.do("set_deadline", "2026-03-03 18:00", section="9B") == {"ann": 3, "bo": 2, "cy": 4}
+    assert list(office.flags()) == ["cy"] and "feedback/ann/" in api.report(office.opened, "sums", "9A").read_text()
+
+
+@pytest.mark.parametrize(("file", "total"), [("ann.ipynb", 4), (blackboard("ann", 3), 3)])
+def test_a_time_must_be_whole_and_past_and_can_be_taken_back(office, file, total):
+    office.grade({file: office.scoring(4)})
+    office.set_penalty()
+    for when, why in [
+        ("2026-03-02", "no time of day"),
+        ("25.03.2026", "no time of day"),
+        ("2099-01-01 9am", "to come"),
+    ]:
+        with pytest.raises(CourseError, match=why):
+            office.do("set_time", "ann", when)
+    assert office.do("set_time", "ann", "2026-03-05 9.30") == {"ann": 1}
+    assert office.do("set_time", "ann", "none") == office.grade() == {"ann": total}

@@ -79,7 +79,7 @@ def test_the_worksheet_gives_moodle_its_times(desk):
     desk.take(roster=worksheet((1, "Ann Lee", "a@x.edu", "Montag, 1. März 2027, 17:58")), zone=KOLKATA)
     assert desk.placed()["ann-lee"]["timestamp.txt"] == b"2027-03-01 12:28:00 UTC"
     newer = worksheet((1, "Ann Lee", "a@x.edu", "Friday, 5 March 2027, 9:00 AM"))
-    assert "shows later work" in "\n".join(desk.take(download, roster=newer, zone=KOLKATA).lines())
+    assert "does not match the work" in "\n".join(desk.take(download, roster=newer, zone=KOLKATA).lines())
     assert desk.placed()["ann-lee"]["timestamp.txt"] == b"2027-03-01 12:28:00 UTC"
 
 
@@ -211,6 +211,7 @@ def test_an_extension_follows_a_student_who_is_joined(desk):
     with open_gradebook(desk.opened) as book:
         set_deadline(book, desk.read["sums"], "2027-03-01 18:00", "UTC")
         extend(book, desk.read["sums"], "555", "3")
+        book.db.commit()
     desk.take(roster='Student,ID,SIS User ID,Section\n"Roy, Robert",1,555,A\n')
     with open_gradebook(desk.opened) as book:
         assert read_deadline(book, desk.read["sums"]).extended == {"royrobert-1": datetime(2027, 3, 4, 18)}

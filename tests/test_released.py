@@ -13,6 +13,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from handing_in import rows_of
 from teaching import CourseFolder, Work
 
 from autograder.errors import CourseError
@@ -86,7 +87,7 @@ def test_a_newer_format_is_refused_in_a_sentence_and_left_as_it_is(course):
 
 @pytest.mark.slow
 def test_grading_it_again_changes_no_mark_and_no_student_s_file(old):
-    files, exported = students_files(old), (old.root / "marks.csv").read_bytes()
+    files, exported = students_files(old), rows_of(old.root / "marks.csv")
     for name in ("audit", "classification", "own"):
         assert "Changed" not in old.run("grade", name)
     said = old.run("grade", "regression", "first.zip", "--roster", "roster.csv", exits=1)
@@ -96,8 +97,14 @@ def test_grading_it_again_changes_no_mark_and_no_student_s_file(old):
     assert "Ben Okafor (benokafor758) has until Sun 28 Feb 2027, 18:00" in old.run("deadline", "regression")
     assert "You forgot to divide by 3." in (old.root / "feedback/diyanair544/regression/regression.html").read_text()
     old.run("export", "regression", "--output", "marks.csv")
-    assert (old.root / "marks.csv").read_bytes() == exported
+    assert [row[:-1] for row in rows_of(old.root / "marks.csv")] == [row[:-1] for row in exported]  # bar the notes
     old.nbgrader("autograde", "own")  # through the old nbgrader_config.py
+
+    # An attempt from before the upgrade counts only if it is chosen. A later one cannot lower the total.
+    assert "total: 36 -> 34" in old.run("attempt", "regression", "Asha Rao", 1)
+    [ben] = old.root.glob("submitted/benokafor758/regression/*.ipynb")
+    old.hand_in("benokafor758", old.blank("regression"), "regression", ben.name)
+    assert "Changed" not in old.run("grade", "regression", exits=1)
 
 
 @pytest.mark.parametrize("name", ["audit", "classification", "regression"])

@@ -220,3 +220,75 @@ def test_an_excusal_comes_from_canvas_and_goes_back_to_it(office):
     assert [row[1:5:3] for row in rows_of(office.inbox / "up.csv")[1:]] == [["2", "1"], ["3", "EX"]]
     office.do("excuse", "Cy", False)
     assert office.grade(roster=CANVAS.format("", "", "", "")) == {"u102": 1}
+
+
+@pytest.mark.parametrize(
+    ("file", "signed", "is_hers"),
+    [
+        ("Mary Ann Lee.ipynb", "", False),
+        ("mary_ann_lee.ipynb", "Mary Ann Lee", False),
+        ("Ann Lee - Second Try.ipynb", "Ann Marie Lee", True),
+        ("Ann Lee Corrected.ipynb", "Ann Lee", True),
+        ("Ann Lee Sums Final again.ipynb", "", True),
+    ],
+)
+def test_a_stranger_whose_name_holds_a_student_s(office, file, signed, is_hers):
+    assert office.grade({file: office.scoring(4, name=signed)}, roster=CLASS) == ({"u101": 4} if is_hers else {})
+
+
+@pytest.mark.parametrize("totals", [(0, 3), (3, 0), (0, 0)])
+def test_hand_marks_follow_two_files_that_are_exchanged(office, totals):
+    office.grade({blackboard(f"u10{n}", 1): office.scoring(t, n) for n, t in enumerate(totals, 1)}, roster=CLASS)
+    for student, points in [("Ann", 0.5), ("Bo", 0.25)]:
+        office.do("set_mark", student, "1", points)
+        office.do("comment", student, f"Worth {points}.", "1")
+    office.do("give", "Ann", "Bo")
+    assert office.do("give", "Bo", "Ann", attempt=1) == {"u101": totals[1] + 0.25, "u102": totals[0] + 0.5}
+    assert "Worth 0.25." in office.page("u101") and "Worth 0.5." in office.page("u102") and not office.flags()
+
+
+def test_a_total_by_hand_does_not_stay_with_one_who_has_no_work(office):
+    office.grade({blackboard("u101", 1): office.scoring(1)}, roster=CLASS)
+    office.do("set_mark", "Ann", "total", 2)
+    assert office.do("give", "Ann", "Bo") == {"u102": 2} and list(office.flags()) == ["u102"]
+
+
+def test_two_files_with_no_student_and_one_name_are_both_listed(office):
+    for folder in "xy":
+        office.grade(office.file(f"{folder}/a.ipynb", office.scoring(4, folder)), roster=CLASS)
+    with pytest.raises(CourseError, match="fits 2 files"):
+        office.do("give", "a.ipynb", "Bo")
+    assert office.do("give", "y/a.ipynb", "Bo") == {"u102": 4} and len(office.unplaced()) == 1
+
+
+def test_a_group_is_flagged_while_its_members_are_marked_differently(office):
+    office.grade({"Red_7_assignsubmission_file/a.ipynb": office.scoring(0)}, roster=worksheet(["Red", "Red", "", ""]))
+    office.do("set_mark", "Ann", "1", 1)
+    assert office.flags().keys() == {"ann-lee", "bo-roy"}
+    office.do("set_mark", "Bo", "1", 1)
+    assert not office.flags()
+
+
+def test_a_student_whom_a_new_name_has_split_is_joined(office):
+    sheet = "Identifier,Full name,Email address,Grade,Maximum Grade\nParticipant {},{},z@x.edu,,4\n"
+    office.grade({"Zoe Day_1_assignsubmission_file/a.ipynb": office.scoring(4)}, roster=sheet.format(1, "Zoe Day"))
+    words = office.zip({"Zoe King_2_assignsubmission_file/a.ipynb": office.scoring(1, of="words")})
+    office.grade(words, of="words")
+    office.grade(roster=sheet.format(2, "Zoe King"), of="words")
+    assert "to be one student" in " ".join(office.intake.notes)
+    office.do("give", "zoe-king", "zoe-day", of="words")
+    assert office.grade(words, roster=sheet.format(2, "Zoe King"), of="words") == {"zoe-day": 1}
+    assert office.names() == {"zoe-day": "Zoe King"} and not office.flags("words")
+
+
+def test_an_assignment_that_differs_from_another_only_in_its_text(office):
+    cells = office.cells("sums")
+    cells[0].source = "# More sums"
+    office.add_master("more", cells)
+    api.build(office.opened, ["more"])
+    more = {who: office.solved("more").inserted(1, f"# {who}").as_file() for who in ("Ann Lee", "Bo Roy", "Cy Das")}
+    with pytest.raises(CourseError, match="another assignment's download"):
+        office.grade({f"{who}.ipynb": content for who, content in more.items()})
+    tree = {f"{who}/Week 2/Version 1/a.ipynb": content for who, content in more.items()}
+    tree |= {f"{who}/Week 1/Version 1/a.ipynb": office.scoring(1) for who in ("Ann Lee", "Bo Roy")}
+    assert office.grade(tree, roster=CLASS) == {"u101": 1, "u102": 1}

@@ -100,7 +100,7 @@ def _add_corrections(command: Callable[[str, str], argparse.ArgumentParser]) -> 
     attempt.add_argument("number", metavar="N", type=_or_none(int), help=f"as `history` lists them, or {NONE}")
 
     time = for_student("time", "say when one student's work was handed in")
-    time.add_argument("when", metavar="WHEN", help="such as '2027-03-01 18:00'")
+    time.add_argument("when", metavar="WHEN", help="such as '2027-03-01 18:00', or none")
     time.add_argument("--attempt", metavar="N", type=int, help="default: the one that counts")
 
     give = command("give", "give a file to the student whose work it is")

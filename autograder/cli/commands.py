@@ -5,7 +5,7 @@ from pathlib import Path
 from .. import api
 from ..course import Course
 from ..errors import NoSandbox
-from ..gradebook.standings import Status
+from ..gradebook.standings import Status, shown_names
 from ..intake.account import Intake
 from ..intake.download import Handed
 from ..reports import report_path
@@ -60,7 +60,7 @@ def grade(
     outcome = api.grade(course, name, handed, tell, force=force, time_limit=time_limit, confined=not no_sandbox)
     standings, summary = outcome.standings, outcome.summary
     show(score_table(outcome.assignment, standings), summary.lines(standings, changed_totals(outcome.changes)))
-    show(needs(name, standings), [f"Class report: {report_path(course, outcome.assignment)}"])
+    show(needs(name, standings, shown_names(standings)), [f"Class report: {report_path(course, outcome.assignment)}"])
     return bool(unplaced or summary.held(standings)) or any(each.status is Status.MONTHS_LATE for each in standings)
 
 

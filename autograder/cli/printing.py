@@ -8,7 +8,7 @@ from ..api import History, Outcome
 from ..assignment import Assignment
 from ..dates import show_moment
 from ..gradebook.changes import Change
-from ..gradebook.standings import Standing, Status
+from ..gradebook.standings import Standing, Status, shown_names
 from ..text import counted, number, one_line
 from ..totals.counting import Entry
 from ..totals.log import changed_totals
@@ -25,19 +25,20 @@ def show(*paragraphs: list[str]) -> None:
 
 def show_outcome(outcome: Outcome) -> None:
     """All that changed for the student whom it was about, and for the others their totals."""
-    names, totals = {each.student: each.name for each in outcome.standings}, changed_totals(outcome.changes)
-    lines = [
-        f"{names[each.student]}: {_change(each)}" for each in outcome.changes if each.student == outcome.student != ""
-    ]
-    lines += [f"Changed: {names[student]}: {totals[student]}" for student in totals if student != outcome.student]
-    flags = [f"Flagged: {flag}" for each in outcome.standings if each.student == outcome.student for flag in each.flags]
+    names, totals, who = shown_names(outcome.standings), changed_totals(outcome.changes), outcome.student
+    lines = [f"{names[who]}: {_change(each)}" for each in outcome.changes if who and each.student == who]
+    lines += [f"Changed: {names[student]}: {totals[student]}" for student in totals if student != who]
     said = [*outcome.notes, *lines] or ["Done." if outcome.changes else "Nothing has changed."]
-    show([*said, *flags], needs(outcome.assignment.name, [] if outcome.student else outcome.standings))
+    said += [
+        f"{names[who]} has no total: {s.status}." for s in outcome.standings if s.student == who and s.total is None
+    ]
+    touched = {who, *(each.student for each in outcome.changes)}
+    show(said, needs(outcome.assignment.name, [s for s in outcome.standings if not who or s.student in touched], names))
 
 
-def needs(name: str, standings: list[Standing]) -> list[str]:
+def needs(name: str, standings: list[Standing], names: dict[str, str]) -> list[str]:
     flagged = [standing for standing in standings if standing.flags]
-    lines = [f"Flagged: {standing.name}: {flag}" for standing in flagged for flag in standing.flags]
+    lines = [f"Flagged: {names[standing.student]}: {flag}" for standing in flagged for flag in standing.flags]
     if len(lines) > MOST_FLAGS:
         lines = [f"Flagged: {counted(len(flagged), 'student')}. The class report says why."]
     if late := sum(standing.status is Status.MONTHS_LATE for standing in standings):
@@ -63,10 +64,10 @@ def score_table(assignment: Assignment, standings: list[Standing]) -> list[str]:
 
 
 def term_table(parts: list[Part], rows: list[TermRow]) -> list[str]:
-    table = [["Student", *(f"{part.assignment.name} /{part.assignment.points:g}" for part in parts), "So far"]]
+    table = [["Student", "ID", *(f"{part.assignment.name} /{part.assignment.points:g}" for part in parts), "So far"]]
     for row in rows:
         totals = [each.status.value if each.total is None else number(each.total) for each in row.standings]
-        table.append([row.who.name[:40], *totals, "-" if row.so_far is None else f"{row.so_far:.1%}"])
+        table.append([row.who.name[:40], row.who.student, *totals, "-" if row.so_far is None else f"{row.so_far:.1%}"])
     return _table(table)
 
 

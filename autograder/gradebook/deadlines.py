@@ -13,7 +13,7 @@ from sqlalchemy import Select, func, select, update
 from .. import dates
 from ..assignment import Assignment
 from ..errors import CourseError
-from ..text import counted
+from ..text import counted, sections_in
 from . import tables
 from .notes import COURSE, Note, read_notes, read_setting, save_notes, save_setting
 from .students import read_students
@@ -34,7 +34,8 @@ class Deadline:
     section_of: dict[str, str] = field(default_factory=dict)
 
     def class_due(self, student: str) -> datetime | None:
-        return self.sections.get(self.section_of.get(student, ""), self.due)
+        own = self.sections.keys() & sections_in(self.section_of.get(student, ""))
+        return max((self.sections[section] for section in own), default=self.due)
 
     def due_for(self, student: str) -> datetime | None:
         return self.extended.get(student) or self.class_due(student)
@@ -77,7 +78,7 @@ def set_deadline(
             book.update_or_create_assignment(assignment.name).duedate = moment
         if moment != before.sections.get(section or "", before.due):
             accepted = read_notes(book, assignment.name, Note.ACCEPTED_LATE)
-            others = [s for s in accepted if section and before.section_of.get(s) != section]
+            others = [s for s in accepted if section and section not in sections_in(before.section_of.get(s, ""))]
             save_notes(book, assignment.name, Note.ACCEPTED_LATE, dict.fromkeys(others, True))
     if grace_minutes is not None:
         save_setting(book, assignment.name, Note.GRACE, grace_minutes)

@@ -1,4 +1,6 @@
-"""Taking a student's marks off the record, when the work was another's. The teacher's own marks follow the work."""
+"""Taking a student's marks off the record, when some work was another's. The teacher's own marks follow the work."""
+
+from typing import Any, NamedTuple
 
 from nbgrader.api import Gradebook
 
@@ -9,39 +11,58 @@ from .recorder import Recorder
 from .standings import Standing, read_standings
 
 
-def forget_marks(book: Gradebook, assignment: Assignment, student: str, attempt: int, heirs: list[str]) -> bool:
-    """Unless they are surely for another attempt. `heirs` may turn out to have an answer that was marked by hand."""
-    standing = next((each for each in read_standings(book, assignment) if each.student == student), None)
-    if not standing or (standing.attempt not in (0, attempt) and not standing.held):
-        return False
-    if marks := read_hand_marks(book, assignment, student):
-        given_for = {
-            cell.key: m.marked_answer for m in standing.marks for cell in [m.exercise.cell, *m.exercise.answers]
-        }
-        loose = [[*mark, given_for.get(mark.key) or _answer_at(mark.key, standing)] for mark in marks]
-        waiting = read_notes(book, assignment.name, Note.LOOSE_MARKS)
-        update_notes(book, assignment.name, Note.LOOSE_MARKS, {s: waiting.get(s, []) + loose for s in heirs})
+class LooseMark(NamedTuple):
+    """A hand mark that waits for the answer that it was given for."""
+
+    key: str
+    column: str
+    value: Any
+    answer: str
+    content: str = ""  # if it is only for the attempt with these files
+
+    def is_for(self, answer: str, content: str) -> bool:
+        return self.answer == answer and self.content in ("", content)
+
+
+def read_loose_marks(book: Gradebook, assignment: str) -> dict[str, list[LooseMark]]:
+    notes = read_notes(book, assignment, Note.LOOSE_MARKS)
+    return {student: [LooseMark(*mark) for mark in marks] for student, marks in notes.items()}
+
+
+def forget_marks(book: Gradebook, assignment: Assignment, student: str, content: str, receiver: str) -> None:
+    """The attempt with this content has gone to `receiver`, if to anyone. The commit is left to the caller."""
+    waiting = read_loose_marks(book, assignment.name)
+    marks = waiting.get(student, [])
+    for standing in (each for each in read_standings(book, assignment) if each.student == student):
+        marks += [LooseMark(*m, _answer_at(m.key, standing, True)) for m in read_hand_marks(book, assignment, student)]
+    waiting[student] = [mark for mark in marks if mark.content != content]
+    if receiver:
+        theirs = [mark._replace(content=content) for mark in marks if mark.content in ("", content)]
+        waiting[receiver] = waiting.get(receiver, []) + theirs
+    _save(book, assignment, waiting)
     Recorder(book, assignment).forget(student)
-    for note in (Note.COUNTED, Note.CHOSEN, Note.DISMISSED):
-        update_notes(book, assignment.name, note, {student: None})
-    return True
+    update_notes(book, assignment.name, Note.COUNTED, {student: None})
 
 
-def return_loose_marks(book: Gradebook, assignment: Assignment, graded: set[str]) -> None:
-    """Each goes to the heirs who have that very answer. The log of changes has them all."""
-    if not (waiting := read_notes(book, assignment.name, Note.LOOSE_MARKS)):
-        return
-    for standing in read_standings(book, assignment):
-        if standing.student in graded:
-            own = {mark[:2] for mark in read_hand_marks(book, assignment, standing.student)}
-            for key, column, value, answer in waiting.pop(standing.student, []):
-                if answer == _answer_at(key, standing) and (key, column) not in own:
-                    write_hand_mark(book, assignment, standing.student, HandMark(key, column, value))
-    save_notes(book, assignment.name, Note.LOOSE_MARKS, waiting)
+def return_loose_marks(book: Gradebook, assignment: Assignment, counted: dict[str, str]) -> None:
+    """`counted` has the content of each student's attempt that is on record."""
+    waiting = read_loose_marks(book, assignment.name)
+    for standing in read_standings(book, assignment) if waiting.keys() & counted.keys() else ():
+        if (student := standing.student) in counted and student in waiting:
+            own = {mark[:2] for mark in read_hand_marks(book, assignment, student)}
+            for mark in list(waiting[student]):
+                if mark[:2] not in own and mark.is_for(_answer_at(mark.key, standing), counted[student]):
+                    write_hand_mark(book, assignment, student, HandMark(*mark[:3]))
+                    waiting[student].remove(mark)
+    _save(book, assignment, waiting)
 
 
-def _answer_at(key: str, standing: Standing) -> str:
-    for exercise in (mark.exercise for mark in standing.marks):
-        if key in (cell.key for cell in [exercise.cell, *exercise.answers]):
-            return answer_digest(exercise, standing.answers)
+def _save(book: Gradebook, assignment: Assignment, waiting: dict[str, list[LooseMark]]) -> None:
+    save_notes(book, assignment.name, Note.LOOSE_MARKS, {s: [*map(list, m)] or None for s, m in waiting.items()})
+
+
+def _answer_at(key: str, standing: Standing, as_marked: bool = False) -> str:
+    for mark in standing.marks:
+        if key in (cell.key for cell in [mark.exercise.cell, *mark.exercise.answers]):
+            return (as_marked and mark.marked_answer) or answer_digest(mark.exercise, standing.answers)
     return standing.answers.get(key, "")

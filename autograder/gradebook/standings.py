@@ -1,6 +1,6 @@
 """Where each student stands now, marks changed in formgrader included. Every page and export reads this."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -12,6 +12,7 @@ from sqlalchemy import Integer, Select, cast, func, or_, select
 
 from ..assignment import Assignment, Exercise
 from ..check.hints import NOT_ATTEMPTED, Hint
+from ..text import sections_in
 from . import tables
 from .hand_marks import answer_digest, marked_answer
 from .notes import COURSE, Note, read_notes
@@ -69,6 +70,9 @@ class Standing:
     attempts: int = 0  # how many there are
     remarks: list[str] = field(default_factory=list)  # for the teacher, but asking nothing
     dismissed: list[str] = field(default_factory=list)
+
+    def is_in(self, section: str | None) -> bool:
+        return not section or section in sections_in(self.section)
 
     @property
     def is_marked(self) -> bool:
@@ -130,6 +134,12 @@ def read_standings(book: api.Gradebook, assignment: Assignment) -> list[Standing
         standings.append(standing)
     _add_notes(book, assignment.name, standings)
     return sorted(standings, key=lambda standing: (standing.name.casefold(), standing.student))
+
+
+def shown_names(standings: list[Standing]) -> dict[str, str]:
+    """By student, with the id where two have one name."""
+    uses = Counter(standing.name for standing in standings)
+    return {each.student: each.name + f" ({each.student})" * (uses[each.name] > 1) for each in standings}
 
 
 def _stale_marks(standing: Standing) -> list[str]:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from ..gradebook.standings import Standing, Status
+from ..gradebook.standings import Standing, Status, shown_names
 from ..results import Result
 
+MOST_REPAIRS = 10  # to list; the class report has them all
 WHAT_TO_DO = "Ask for a new file, put the student's name on it, and run `autograder grade ASSIGNMENT FILE`."
 
 
@@ -24,7 +25,7 @@ class Summary:
         return {s.student: s.held for s in standings if s.status is Status.HELD and s.student in students} | self.faults
 
     def lines(self, standings: list[Standing], changed: dict[str, str]) -> list[str]:
-        names, held = {standing.student: standing.name for standing in standings}, self.held(standings)
+        names, held = shown_names(standings), self.held(standings)
         graded = self.graded - held.keys()
         repaired = {s.student: "; ".join(s.repairs) for s in standings if s.repairs and s.student in graded}
 
@@ -33,7 +34,7 @@ class Summary:
 
         unchanged = len(self.students) - len(graded) - len(held)
         return [
-            *each("Repaired", repaired),
+            *each("Repaired", repaired if len(repaired) <= MOST_REPAIRS else {}),
             *each("Changed", changed),
             *each("Held", held),
             *[WHAT_TO_DO] * bool(held.keys() - self.faults.keys()),

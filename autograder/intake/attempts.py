@@ -30,6 +30,11 @@ class Attempt:
     is_late: bool = False  # by the LMS's own deadline
     came_as: str = ""  # the name that the LMS gave it
     group: str = ""
+    given_time: str = ""  # by the teacher, in place of `time`
+
+    @property
+    def own_time(self) -> str:
+        return self.given_time or self.time
 
     @property
     def route(self) -> str:
@@ -50,6 +55,6 @@ def times_of(attempts: list[Attempt], zone: ZoneInfo | None) -> dict[int, dateti
     """In UTC, by number. A file from outside the LMS is at least as late as those before it."""
     times: dict[int, datetime | None] = {}
     for attempt in attempts:
-        inherited = None if attempt.system or attempt.time else max(filter(None, times.values()), default=None)
-        times[attempt.number] = moment_of(attempt.time, zone) or inherited
+        inherited = None if attempt.system or attempt.own_time else max(filter(None, times.values()), default=None)
+        times[attempt.number] = moment_of(attempt.own_time, zone) or inherited
     return times

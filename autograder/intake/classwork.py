@@ -13,7 +13,7 @@ from ..dates import moment_of
 from ..gradebook.deadlines import time_zone
 from ..gradebook.files import read_attempts, save_attempts
 from ..gradebook.forgetting import forget_marks
-from ..gradebook.notes import Note, read_notes, save_notes
+from ..gradebook.notes import Note, read_notes, save_notes, update_notes
 from ..lms.feedback_files import Reply
 from .attempts import Attempt, times_of
 from .shelf import Shelf
@@ -47,16 +47,16 @@ class Classwork:
                 if not shelf.latest and not shelf.is_unreadable:  # so their earlier attempts come back
                     for attempt in shelf.history:
                         attempt.is_withdrawn, attempt.competes = False, bool(attempt.taken_in)
-                new[owner].is_late, new[owner].time = old.is_late, old.time
+                new[owner].is_late, new[owner].time, new[owner].given_time = old.is_late, old.time, old.given_time
                 self.take_away(student, old, owner)
 
     def give(self, giver: str, attempt: Attempt, receiver: str) -> None:
         """It keeps its time, but not the way back to the giver's place in the LMS."""
         shelf, files = self.shelf(receiver), self.shelf(giver).read(attempt).files
         if not any(each.content == attempt.content for each in shelf.attempts):
-            given = replace(attempt, system="", reply_to="", secret="", came_as="", group="", is_withdrawn=False)
+            given = replace(attempt, reply_to="", secret="", came_as="", group="", is_withdrawn=False)
             zone = time_zone(self.book, self.assignment)
-            times, time = times_of(shelf.attempts, zone), moment_of(given.time, zone)
+            times, time = times_of(shelf.attempts, zone), moment_of(given.own_time, zone)
             later = (n for n, each in enumerate(shelf.history) if time and (times.get(each.number) or time) > time)
             shelf.add(given, files, next(later, len(shelf.history)))
         self.take_away(giver, attempt, receiver)
@@ -65,16 +65,27 @@ class Classwork:
         """Removes every trace of it. With a receiver, the same download will not bring it back."""
         shelf, name = self.shelves[student], self.assignment.name
         shelf.remove(attempt)
-        heirs = [heir for heir in (shelf.latest and student, receiver) if heir]
-        if forget_marks(self.book, self.assignment, student, attempt.number, heirs):
-            for folder in (self.course.autograded(student, name), self.course.feedback(student, name)):
-                shutil.rmtree(folder, ignore_errors=True)
+        forget_marks(self.book, self.assignment, student, attempt.content, receiver)
+        for folder in (self.course.autograded(student, name), self.course.feedback(student, name)):
+            shutil.rmtree(folder, ignore_errors=True)
+        if read_notes(self.book, name, Note.CHOSEN).get(student, [0])[0] == attempt.number:
+            update_notes(self.book, name, Note.CHOSEN, {student: None})
+        if not shelf.history:
+            self._pass_on_notes(student, receiver)
         if receiver:
             mark = {"system": attempt.system, "digests": attempt.digests, "order": attempt.order}
             self.given_away[student] = [*self.given_away.get(student, []), mark]
             self.given_away[receiver] = [
                 e for e in self.given_away.get(receiver, []) if e["digests"] != attempt.digests
             ]
+
+    def _pass_on_notes(self, student: str, receiver: str) -> None:
+        """A total or a comment can only have been about this work. The total is flagged, as it was another's."""
+        for note in (Note.TOTAL, Note.COMMENT):
+            notes = read_notes(self.book, self.assignment.name, note)
+            if (value := notes.pop(student, None)) and receiver:
+                notes.setdefault(receiver, [value[0], -1] if note is Note.TOTAL else value)
+            save_notes(self.book, self.assignment.name, note, notes)
 
     def was_given_away(self, student: str, attempt: Attempt) -> bool:
         return any(attempt.is_same_as(Attempt(**each)) for each in self.given_away.get(student, []))

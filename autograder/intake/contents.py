@@ -1,12 +1,15 @@
 """What is in each file, read once and only when it is asked for."""
 
+import contextlib
 import re
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
+from functools import cached_property
 
 from nbgrader.api import Gradebook
 
-from ..assignment import Assignment
+from ..assignment import Assignment, Master, Notebook, squeezed
+from ..course import Course
 from ..errors import Held
 from ..gradebook.files import read_file_facts, save_file_facts
 from ..incoming import File
@@ -26,8 +29,8 @@ class Facts:
 
 
 class Contents:
-    def __init__(self, assignment: Assignment, book: Gradebook) -> None:
-        self.assignment, self._book = assignment, book
+    def __init__(self, course: Course, assignment: Assignment, book: Gradebook) -> None:
+        self.course, self.assignment, self._book = course, assignment, book
         self._saved = read_file_facts(book, assignment)
         self._facts = {digest: Facts(*facts) for digest, facts in self._saved.items()}
 
@@ -41,11 +44,27 @@ class Contents:
             try:
                 notebook = read_notebook(file.read())
                 master = master_of(notebook, self.assignment)
+                if master and self._is_closer_to_another(notebook, master):
+                    master = None
                 typed = map(one_line, typed_identity(notebook))
                 self._facts[file.digest] = Facts(True, master.name if master else "", *typed)
             except Held:
                 self._facts[file.digest] = Facts()
         return self._facts[file.digest]
+
+    def _is_closer_to_another(self, notebook: Notebook, master: Master) -> bool:
+        """Two assignments that grew from one pattern define the same names, and differ only in their text."""
+        cells = _wordings(notebook)
+        ours = len(cells & {cell.wording for cell in master.cells})
+        return any(len(cells & theirs) > ours for theirs in self._other_handouts)
+
+    @cached_property
+    def _other_handouts(self) -> list[set[str]]:
+        found = []
+        for path in (self.course.root / "release").glob("*/*.ipynb"):
+            with contextlib.suppress(Held):
+                found += [_wordings(read_notebook(path.read_bytes()))] * (path.parent.name != self.assignment.name)
+        return found
 
     def is_notebook(self, file: File) -> bool:
         """Sound or damaged. Browsers and mail programs save notebooks as .json, .txt or with no ending."""
@@ -75,3 +94,7 @@ class Contents:
         is_named_so = any(file.name.endswith(f"{master.name}.ipynb") for master in self.assignment.masters)
         is_sound = self.is_notebook(file) and self.facts(file).is_readable
         return is_sound and not self.facts(file).master and not is_named_so
+
+
+def _wordings(notebook: Notebook) -> set[str]:
+    return {squeezed(cell["source"]) for cell in notebook["cells"]}

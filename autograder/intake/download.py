@@ -2,6 +2,7 @@
 
 import contextlib
 import statistics
+from collections import Counter
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -43,7 +44,7 @@ class Handed:
 
 def take_in(classwork: Classwork, handed: Handed) -> Intake:
     course, book, assignment = classwork.course, classwork.book, classwork.assignment
-    intake, contents, register = Intake(), Contents(assignment, book), Register(course, book)
+    intake, contents, register = Intake(), Contents(course, assignment, book), Register(course, book)
     owners, register.section = Owners(classwork, register, contents, intake), handed.section
     roster = read_roster(handed.roster, assignment.name) if handed.roster else None
     sources = list(dict.fromkeys(_checked(course, path) for path in handed.paths))
@@ -141,25 +142,26 @@ def _record_unplaced(classwork: Classwork, sources: list[Path], intake: Intake) 
     """A file stays on the list until it is placed, or its download is taken in without it, or it is deleted."""
     book, assignment = classwork.book, classwork.assignment.name
     dismissed = read_setting(book, assignment, Note.DISMISSED_FILES, [])
-    for file in [file for file in intake.unplaced if [file.label, file.digest] in dismissed]:
+    for file in [file for file in intake.unplaced if [str(file.source), file.digest] in dismissed]:
         intake.ignored[file] = "you have dismissed it"
         del intake.unplaced[file]
     seen = {file.digest for file in [*intake.placed, *intake.superseded, *intake.unplaced]}
-    files = {
-        label: file
+    files = [
+        (label, file)
         for label, file in read_unplaced(book, assignment).items()
         if file.digest not in seen
         and Path(file.source) not in sources
-        and (label != Path(file.source).name or Path(file.source).exists())
-    }
-    for file, reason in intake.unplaced.items():
-        files[file.label] = Unplaced(f"{reason}.", file.digest, str(file.source))
-    save_unplaced(book, assignment, files)
+        and (not file.source.endswith(Path(label).name) or Path(file.source).exists())
+    ]
+    files += [(f.label, Unplaced(f"{reason}.", f.digest, str(f.source))) for f, reason in intake.unplaced.items()]
+    uses = Counter(label for label, _ in files)  # two paths may end alike
+    labelled = {name if uses[name] == 1 else (Path(f.source).parent / name).as_posix(): f for name, f in files}
+    save_unplaced(book, assignment, labelled)
 
 
 def _notes_on_times(classwork: Classwork, students: list[str]) -> list[str]:
     shelves, notes = [classwork.shelf(student) for student in students], []
-    untimed = [shelf.student for shelf in shelves if not any(attempt.time for attempt in shelf.attempts)]
+    untimed = [shelf.student for shelf in shelves if not any(attempt.own_time for attempt in shelf.attempts)]
     if untimed and len(untimed) == len(shelves):
         is_in_sheet = any(each.system and not each.is_numbered for shelf in shelves for each in shelf.attempts)
         mend = " (the grading worksheet has them: give it with --roster)" if is_in_sheet else ""

@@ -41,6 +41,11 @@ class Owners:
                 self.intake.notes.append(f"{name}, {row_in_doubt(row, person, match, self.register)}")
             else:
                 students[row] = match
+        for pair in self.register.doubles:
+            self.intake.notes.append(
+                f"{name} shows {' and '.join(map(self.register.describe, pair))} to be one student. To join them, move"
+                " all the work of one to the other with `autograder give`, and give this sheet again."
+            )
         self.register.expected = set(students.values())
         return students
 

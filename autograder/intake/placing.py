@@ -26,7 +26,7 @@ def place(
     work = [choose_work(delivery.files, contents, intake) for delivery in deliveries]
     for delivery, files in zip(deliveries, work, strict=True):
         new = _attempt(delivery, files)
-        if classwork.was_given_away(student, new):
+        if classwork.was_given_away(student, new) and not any(map(new.is_same_as, shelf.attempts)):
             given_away |= files.keys()
         elif files:
             attempts.append(_known(shelf, new) or _add(shelf, new, files, contents))

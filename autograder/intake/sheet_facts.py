@@ -10,6 +10,7 @@ from ..text import some_of
 from .attempts import Attempt
 from .classwork import Classwork
 
+BOTH_AGAIN = "download the sheet and the work together, and take in both"
 MOST_UNREADABLE = 20  # times, each of which is slow to give up on
 
 
@@ -42,7 +43,7 @@ class SheetFacts:
             due[student] = max((self._read(text, row) for text in remarks.due), default="") or None
             if not self._add_time(student, self._read(remarks.time, row), today.get(student, [])):
                 newer.append(student)
-                remarks.flags.append(f"{self.roster.system.name}'s sheet shows other work than was taken in")
+                remarks.flags.append(f"The sheet does not match the work that was taken in: {BOTH_AGAIN}")
             flags[student] = remarks.flags or None
         self._save(Note.LMS_FLAGS, flags)
         self._save(Note.LMS_DUE, due)
@@ -52,7 +53,7 @@ class SheetFacts:
                 f"These times cannot be read for sure: {some_of(self.unreadable, 3)}. Use the sheet as downloaded."
             )
         if newer:
-            notes.append(f"The sheet shows later work than was taken in, from {some_of(newer)}: download both again.")
+            notes.append(f"The sheet does not match the work of {some_of(newer)}: {BOTH_AGAIN}.")
         return notes
 
     def _add_time(self, student: str, time: str, today: list[Attempt]) -> bool:
@@ -69,7 +70,7 @@ class SheetFacts:
         # A worksheet that is older than the download would make late work look early.
         if not target.time and all(e.time < time for e in earlier) and all(time < e.time for e in later if e.time):
             target.time = time
-        return target.time == time or target.time.endswith("+00:00")  # the teacher has given that one
+        return target.time == time or bool(target.given_time)
 
     def _read(self, text: str, row: int) -> str:
         if not any(character.isdigit() for character in text):

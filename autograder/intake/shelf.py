@@ -1,5 +1,6 @@
 """One student's attempts. Each has a copy in attempts/, and the latest also stands in submitted/."""
 
+import contextlib
 import hashlib
 import shutil
 from dataclasses import dataclass, field
@@ -63,7 +64,7 @@ class Shelf:
             self._adopt(latest, found, secret)
         if latest and (latest.content, latest.secret) == (found.digest().hex(), secret or latest.secret):
             if stamp != latest.stamp:
-                latest.time, latest.stamp = time, stamp
+                latest.given_time, latest.stamp = time, stamp
             return None
         new = Attempt("", _digests(found), 0, "" if latest and stamp == latest.stamp else time, stamp=stamp)
         new.was_found, new.secret = True, secret
@@ -96,6 +97,8 @@ class Shelf:
             self._put_in_place(self.latest)
         elif was_latest:
             shutil.rmtree(self.folder, ignore_errors=True)
+            with contextlib.suppress(OSError):
+                self.folder.parent.rmdir()  # if it is empty
         if attempt.folder and not any(each.folder == attempt.folder for each in self.history):
             shutil.rmtree(self.store / attempt.folder, ignore_errors=True)
 
@@ -122,10 +125,14 @@ class Shelf:
 
     def stamp(self, zone: ZoneInfo | None) -> None:
         """Write the time in nbgrader's form, as soon as it is known which zone the LMS's clock is in."""
-        latest = None if self.is_unreadable else self.latest
-        if latest and (time := times_of(self.attempts, zone)[latest.number]) and time != read_timestamp(latest.stamp):
-            latest.stamp = f"{time} UTC"
-            write_if_changed(self.folder / TIMESTAMP, latest.stamp.encode())
+        if self.is_unreadable or not (latest := self.latest):
+            return
+        if (time := times_of(self.attempts, zone)[latest.number]) != read_timestamp(latest.stamp):
+            latest.stamp = f"{time} UTC" if time else ""
+            if time:
+                write_if_changed(self.folder / TIMESTAMP, latest.stamp.encode())
+            else:
+                (self.folder / TIMESTAMP).unlink(missing_ok=True)
 
 
 def _digests(submission: Submission) -> list[str]:

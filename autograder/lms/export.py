@@ -12,7 +12,7 @@ from ..course import Course
 from ..errors import CourseError
 from ..files import write_if_changed
 from ..gradebook.files import read_unplaced, save_export, was_exported
-from ..gradebook.standings import Standing
+from ..gradebook.standings import Standing, shown_names
 from ..students.register import Register
 from ..text import counted, some_of
 from .feedback_files import Reply, write_feedback_files
@@ -63,12 +63,12 @@ def export(
 
 
 def _left_open(book: Gradebook, assignment: Assignment, standings: list[Standing]) -> list[str]:
-    groups = defaultdict(list)
+    groups, shown = defaultdict(list), shown_names(standings)
     for standing in standings:
         if standing.total is None:
-            groups[f"No mark, {standing.status}"].append(standing.name)
+            groups[f"No mark, {standing.status}"].append(shown[standing.student])
         elif standing.flags:
-            groups["Has a mark, but is still flagged in the class report"].append(standing.name)
+            groups["Has a mark, but is still flagged in the class report"].append(shown[standing.student])
     lines = [f"{what} ({len(names):,}): {some_of(names, 50)}." for what, names in groups.items()]
     if unplaced := read_unplaced(book, assignment.name):
         lines.append(f"{counted(len(unplaced), 'file')} reached no student: {some_of(list(unplaced))}.")

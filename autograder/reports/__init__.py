@@ -11,6 +11,7 @@ from ..gradebook.deadlines import describe_rule, read_deadline
 from ..gradebook.files import read_unplaced
 from ..gradebook.standings import Standing
 from ..students.people import slug
+from ..text import sections_in
 from ..totals.term import Part, TermRow
 from .class_report import report_page
 from .feedback import write_feedback
@@ -24,7 +25,7 @@ def report_path(course: Course, assignment: Assignment, section: str = "") -> Pa
 def publish(course: Course, book: Gradebook, assignment: Assignment, standings: list[Standing]) -> None:
     """A section's report is kept up to date once it has been asked for."""
     write_feedback(course, assignment, standings, read_deadline(book, assignment))
-    for section in {"", *(standing.section for standing in standings)}:
+    for section in {""}.union(*(sections_in(standing.section) for standing in standings)):
         if not section or report_path(course, assignment, section).exists():
             write_report(course, book, assignment, standings, section)
 
@@ -32,7 +33,7 @@ def publish(course: Course, book: Gradebook, assignment: Assignment, standings: 
 def write_report(
     course: Course, book: Gradebook, assignment: Assignment, standings: list[Standing], section: str
 ) -> None:
-    deadline, shown = read_deadline(book, assignment), [each for each in standings if section in ("", each.section)]
+    deadline, shown = read_deadline(book, assignment), [each for each in standings if each.is_in(section)]
     rule = [f"Section {section} only."] * bool(section) + describe_rule(book, assignment, deadline)
     unplaced = {name: file.reason for name, file in read_unplaced(book, assignment.name).items()}
     write_if_changed(report_path(course, assignment, section), report_page(assignment, shown, deadline, rule, unplaced))

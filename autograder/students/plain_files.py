@@ -1,10 +1,11 @@
 """Whose file is it, when no LMS says: by its folder, else its name, else what is typed in it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from ..incoming import File
-from .labels import FILLER, Notebooks, people_by_label, stem
+from .labels import FILLER, Notebooks, label_of, people_by_label, stem
 from .people import Typed, could_be_one, squashed, words
 from .register import Doubt, Register
 
@@ -19,16 +20,20 @@ class Owner:
 def find_owners(files: list[File], notebooks: Notebooks, titles: list[str], register: Register) -> dict[File, Owner]:
     """Once a roster or an LMS has listed the class, a name that is not in it is a doubt, not a newcomer."""
     if register.has_class_list():
-        return {file: _known_owner(file, notebooks.get(file, Typed()), register) for file in files}
+        uses = Counter(word for file in files for word in set(words(" ".join(file.parts))))
+        titles = [*titles, *(word for word, count in uses.items() if count >= max(3, len(files) / 3))]
+        return {file: _known_owner(file, notebooks.get(file, Typed()), titles, register) for file in files}
     return _enrol_owners(files, notebooks, titles, register)
 
 
-def _known_owner(file: File, said: Typed, register: Register) -> Owner:
+def _known_owner(file: File, said: Typed, titles: list[str], register: Register) -> Owner:
     typed = register.typed_as(said)
-    hits = (named_in(part, register) for part in (*file.parts, file.source.name))
-    named = next(filter(None, hits), set())
+    hits = ((named, part) for part in (*file.parts, file.source.name) if (named := named_in(part, register)))
+    named, part = next(hits, (set[str](), ""))
     if not (len(typed) == 1 and typed <= named):
         named, typed = register.likeliest(named), register.likeliest(typed)
+    if len(named) == 1 and not typed and _is_in_longer_name(register.names[min(named)], label_of(part, titles), said):
+        return Owner(doubt=f"has a longer name than {register.either(named)}, so it may be somebody else's")
     if len(named) == 1 and (not typed or named <= typed):
         return Owner(min(named))
     if len(typed) == 1 and (not named or typed <= named):
@@ -39,6 +44,16 @@ def _known_owner(file: File, said: Typed, register: Register) -> Owner:
         return Owner(doubt=f"could be from {register.either(named or typed)}")
     who = said.name or said.id
     return Owner(doubt=f"says it is by {who}, who is not in the class" if who else "names nobody in the class")
+
+
+def _is_in_longer_name(name: str, label: str, said: Typed) -> bool:
+    """Mary Ann Lee is not Ann Lee. A word belongs to the name if it has a capital, or the notebook has it too."""
+    own = set(words(name))
+    for piece in re.split(r" - |[(\[]", label):
+        if own and own < set(words(piece)):
+            extra = [word for word in re.findall(r"[^\W\d_]{2,}", piece) if squashed(word) not in own]
+            return any(word.istitle() or squashed(word) in words(said.name) for word in extra)
+    return False
 
 
 def named_in(text: str, register: Register) -> set[str]:

@@ -18,6 +18,7 @@ from ..gradebook.students import (
     save_identities,
     save_students,
 )
+from ..text import sections_in
 from .people import Person, Typed, could_be_one, loosely, slug, spellings, squashed, words
 
 LISTED = "listed"  # a student's mark of being on a roster or in an LMS, kept among their keys
@@ -40,6 +41,7 @@ class Register:
         self.sections: dict[str, str] = read_notes(book, COURSE, Note.SECTION)
         self.section = ""  # of all that comes in today, if the teacher has named one
         self.expected: set[str] = set()  # those on today's roster, who go before their namesakes
+        self.doubles: list[tuple[str, str]] = []  # who seem to be one, though each has work
         self._listed_as: dict[str, dict[str, str]] = read_notes(book, COURSE, Note.LISTED_AS)
         self._saved = read_identities(book)
         self._learned: dict[str, dict[str, str]] = defaultdict(dict)  # for nbgrader's student table
@@ -88,7 +90,7 @@ class Register:
         return student
 
     def section_called(self, typed: str) -> str:
-        known = sorted(set(self.sections.values()))
+        known = sorted({section for text in self.sections.values() for section in sections_in(text)})
         if not (found := [section for section in known if squashed(section) == squashed(typed)]):
             advice = f"there are {', '.join(known[:30])}" if known else "give a roster with a Section column first"
             raise CourseError(f"No section is called {typed!r}: {advice}.")
@@ -138,6 +140,9 @@ class Register:
             found[person] = student = match or self._new_id(person)
             if isinstance(student, str):
                 self._learn(student, person, listed)
+                if student in self._merged:
+                    found[person] = self._merged[student]
+                    self._learn(self._merged[student], person, listed)
         return found
 
     def with_key(self, person: Person) -> set[str]:
@@ -182,7 +187,7 @@ class Register:
 
     def is_in(self, student: str, section: str) -> bool:
         """Or may be: the student or the section may be unknown."""
-        return not section or squashed(self.sections.get(student, section)) == squashed(section)
+        return not section or squashed(section) in map(squashed, sections_in(self.sections.get(student, section)))
 
     def with_label(self, label: str) -> set[str]:
         return self.namesakes(label) | self.by_loose_key[loosely(label)]
@@ -253,19 +258,27 @@ class Register:
         self.names[student] = name
         if listed:
             self._add_key(student, LISTED, listed)
-        for kind, value in keys.items() if listed == "roster" else ():
-            for double in self.by_key[kind, value.casefold()] - {student}:
-                self._merge(double, student)
+        lasting = [(kind, value.casefold()) for kind, value in keys.items() if listed == "roster" and "/" not in kind]
+        for double in sorted({other for key in lasting for other in self.by_key[key]} - {student}):
+            self._join(student, double)
+            if student in self._merged:
+                break
+
+    def _join(self, student: str, other: str) -> None:
+        """One row has shown two students to be one. The one who has no work is dropped."""
+        if self._differs(student, [(k, v) for k, values in self.keys[other].items() if _is_lasting(k) for v in values]):
+            return
+        if not self._has_work(other):
+            self._merge(other, student)
+        elif not self._has_work(student):
+            self._merge(student, other)
+        else:
+            self.doubles.append((student, other))
+
+    def _has_work(self, student: str) -> bool:
+        return (self.course.root / "submitted" / student).exists() or has_marks(self.book, student)
 
     def _merge(self, double: str, student: str) -> None:
-        """One row has shown two students to be one. Drop the one who has never handed anything in."""
-        theirs = [(k, v) for k, values in self.keys[double].items() if _is_lasting(k) for v in values]
-        if (
-            self._differs(student, theirs)
-            or (self.course.root / "submitted" / double).exists()
-            or has_marks(self.book, double)
-        ):
-            return
         for spelling in spellings(self.names[double]) | self.keys[double]["name"]:
             self.by_name[spelling].discard(double)
         for kind, values in self.keys.pop(double).items():

@@ -6,8 +6,9 @@ from datetime import UTC
 from pathlib import Path
 
 from ..assignment import Assignment, Exercise
+from ..dates import has_clock, now
 from ..errors import CourseError
-from ..gradebook.deadlines import read_typed_moment, time_zone
+from ..gradebook.deadlines import CLEAR, read_typed_moment, time_zone
 from ..gradebook.files import read_unplaced, save_unplaced
 from ..gradebook.hand_marks import HandMark, write_hand_mark
 from ..gradebook.notes import Note, read_notes, read_setting, save_setting, update_notes
@@ -79,8 +80,17 @@ def choose_attempt(classwork: Classwork, student: str, number: int | None) -> No
 
 
 def set_time(classwork: Classwork, student: str, when: str, number: int | None) -> None:
-    moment = read_typed_moment(when, time_zone(classwork.book, classwork.assignment))
-    find_attempt(classwork, student, number).time = moment.replace(tzinfo=UTC).isoformat()
+    """The word "none" takes back a time that the teacher gave."""
+    attempt, zone = find_attempt(classwork, student, number), time_zone(classwork.book, classwork.assignment)
+    if when.strip().casefold() == CLEAR:
+        attempt.given_time = ""
+        return
+    moment = read_typed_moment(when, zone)
+    if not has_clock(when):
+        raise CourseError(f"{when!r} has no time of day, on which the penalty may depend: add one, such as 17:30.")
+    if moment > now():
+        raise CourseError(f"{when!r} is still to come: check the date.")
+    attempt.given_time = moment.replace(tzinfo=UTC).isoformat()
 
 
 def give_attempt(classwork: Classwork, register: Register, giver: str, number: int | None, receiver: str) -> list[str]:
@@ -104,9 +114,8 @@ def give_file(classwork: Classwork, register: Register, label: str, receiver: st
     register.give_file(file.digest, receiver)
     register.save()
     before = {student: shelf.last_number for student, shelf in classwork.shelves.items()}
-    if label in (
-        each.label for each in take_in(classwork, Handed([Path(file.source)], is_late_on_purpose=True)).unplaced
-    ):
+    intake = take_in(classwork, Handed([Path(file.source)], is_late_on_purpose=True))
+    if file.digest in (each.digest for each in intake.unplaced):
         raise CourseError(f"{label} {file.reason}")
     return [student for student, shelf in classwork.shelves.items() if shelf.last_number != before.get(student, 0)]
 
@@ -135,7 +144,8 @@ def find_unplaced(classwork: Classwork, typed: str) -> str | None:
 def dismiss_file(classwork: Classwork, label: str) -> None:
     book, name = classwork.book, classwork.assignment.name
     files, dismissed = read_unplaced(book, name), read_setting(book, name, Note.DISMISSED_FILES, [])
-    save_setting(book, name, Note.DISMISSED_FILES, [*dismissed, [label, files.pop(label).digest]])
+    file = files.pop(label)
+    save_setting(book, name, Note.DISMISSED_FILES, [*dismissed, [file.source, file.digest]])
     save_unplaced(book, name, files)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from ..files import write_if_changed
 from ..gradebook.attempt_results import drop_attempt_results, read_attempt_results, with_notebooks
 from ..gradebook.deadlines import Deadline, read_deadline
+from ..gradebook.forgetting import LooseMark, read_loose_marks
 from ..gradebook.hand_marks import answer_digest
 from ..gradebook.notes import Note, read_notes, read_setting
 from ..gradebook.recorder import Recorder
@@ -73,12 +74,13 @@ def choose(classwork: Classwork) -> dict[str, Choice]:
         read_notes(book, assignment.name, Note.CHOSEN),
     )
     deadline, marks = read_deadline(book, assignment), {s.student: s.marks for s in read_standings(book, assignment)}
+    loose = read_loose_marks(book, assignment.name)
     for student, choice in several.items():
         if not all(entry.result for entry in choice.entries):
             choice.counted = None
             continue
         for entry in choice.entries:
-            _add_bounds(entry, classwork, marks.get(student, []), deadline)
+            _add_bounds(entry, classwork, marks.get(student, []), loose.get(student, []), deadline)
         if wanted := [entry for entry in choice.entries if entry.attempt.number == chosen.get(student, [0])[0]]:
             choice.counted, choice.is_chosen = wanted[0], True
         elif rule == BEST:
@@ -96,7 +98,9 @@ def all_attempts(classwork: Classwork, student: str) -> list[Entry]:
     return [entries.get(each.number) or Entry(each, "", times[each.number]) for each in history if each.folder]
 
 
-def _add_bounds(entry: Entry, classwork: Classwork, marks: list[Mark], deadline: Deadline) -> None:
+def _add_bounds(
+    entry: Entry, classwork: Classwork, marks: list[Mark], loose: list[LooseMark], deadline: Deadline
+) -> None:
     """A hand mark speaks for the answer that it was given for. For any other, it can only count against."""
     if not (result := entry.result) or result.held:
         return
@@ -105,9 +109,11 @@ def _add_bounds(entry: Entry, classwork: Classwork, marks: list[Mark], deadline:
     for exercise in classwork.assignment.exercises:
         score, mark = result.scores.get(exercise.key, 0), by_hand.get(exercise.key)
         low, high = (0, exercise.points) if score is None else (score, score)
+        answer, place = answer_digest(exercise, result.answers), (exercise.key, "manual_score")
         if mark and mark.hand is not None:
-            is_same = mark.marked_answer == answer_digest(exercise, result.answers)
-            low, high = (mark.hand, mark.hand) if is_same else (min(low, mark.hand), high)
+            low, high = (mark.hand, mark.hand) if mark.marked_answer == answer else (min(low, mark.hand), high)
+        elif waiting := [each for each in loose if each[:2] == place and each.is_for(answer, entry.attempt.content)]:
+            low = high = waiting[-1].value
         least, most = least + low, most + high
     penalty = deadline.share_lost(result.student, entry.time) * classwork.assignment.points
     entry.least, entry.most = (max(0, round(total - penalty, 6)) for total in (least, most))

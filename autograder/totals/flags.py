@@ -1,5 +1,6 @@
 """Doubts about whose work a mark is for, which attempt, and when it came. Each lasts as long as its cause."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -15,7 +16,9 @@ from .counting import BEST, Choice, Entry
 
 
 class Flags:
-    def __init__(self, classwork: Classwork, choices: dict[str, Choice], deadline: Deadline) -> None:
+    def __init__(
+        self, classwork: Classwork, choices: dict[str, Choice], deadline: Deadline, standings: list[Standing]
+    ) -> None:
         book, name = classwork.book, classwork.assignment.name
         self.classwork, self.choices, self.deadline = classwork, choices, deadline
         self.register, self.rule = Register(classwork.course, book), read_setting(book, name, Note.ATTEMPTS, BEST)
@@ -24,12 +27,20 @@ class Flags:
         )
         # An LMS that calls one student late has a due date, so the rest were on time.
         self.tell_lateness = {a.system for s in classwork.shelves.values() for a in s.history if a.is_late} - {""}
+        self.by_hand = defaultdict(set)  # the different markings of each group's work
+        for each in (each for each in standings if each.is_marked and not each.is_excused):
+            if (choice := choices.get(each.student)) and choice.counted and choice.counted.attempt.group:
+                self.by_hand[choice.counted.fingerprint].add((each.set_total, *(mark.score for mark in each.marks)))
 
     def of(self, standing: Standing) -> list[str]:
         student, shelf = standing.student, self.classwork.shelf(standing.student)
         choice, flags = self.choices.get(student), []
         if student in self.totals and self.totals[student][1] != shelf.last_number:
             flags.append("The work has changed since you set the total")
+        if choice and choice.counted and len(self.by_hand[choice.counted.fingerprint]) > 1:
+            flags.append(f"You have marked the members of {choice.counted.attempt.group} differently")
+        if not shelf.history and any(shelf.folder.parent.glob("*.ipynb")):
+            flags.append(f"submitted/{student}/ has a notebook outside any assignment's folder, which is not graded")
         if choice and choice.counted and standing.is_marked and standing.set_total is None:
             flags += self._on_attempts(student, choice, choice.counted)
             flags += self._on_time(student, choice.counted)
@@ -67,7 +78,9 @@ class Flags:
 
     def _on_time(self, student: str, counted: Entry) -> Iterator[str]:
         attempt, due = counted.attempt, self.deadline.due_for(student)
-        if not (due and self.deadline.percent_per_day) or attempt.time:
+        if self.deadline.percent_per_day and self.deadline.sections and not due:
+            yield "No due date holds for this student's section, so there is no penalty"
+        if not (due and self.deadline.percent_per_day) or attempt.own_time:
             return
         if attempt.taken_in and not self.deadline.days_late(student, datetime.fromisoformat(attempt.taken_in)):
             return
@@ -100,4 +113,6 @@ def _fate(entry: Entry) -> str:
 
 def _is_before(entry: Entry, other: Entry) -> bool:
     """For sure."""
-    return bool(entry.attempt.time and other.attempt.time and entry.time and other.time and entry.time <= other.time)
+    return bool(
+        entry.attempt.own_time and other.attempt.own_time and entry.time and other.time and entry.time <= other.time
+    )

@@ -51,6 +51,7 @@ def _facts(standing: Standing, deadline: Deadline) -> Facts:
     facts = {
         TOTAL: "" if standing.status is Status.MISSING else standing.status.value if total is None else number(total),
         "attempt that counts": str(standing.attempt or ""),
+        "remarks": "; ".join(standing.remarks),
         "handed in": show_moment(standing.timestamp, deadline.zone) if standing.timestamp else "",
         "extension": show_moment(extended, deadline.zone) if extended else "",
         "late penalty": number(standing.penalty) if standing.penalty else "",

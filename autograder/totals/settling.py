@@ -8,6 +8,7 @@ from ..gradebook.notes import Note, read_notes, save_notes, update_notes
 from ..gradebook.recorder import Recorder
 from ..gradebook.standings import Standing, read_standings
 from ..intake.classwork import Classwork
+from ..text import sections_in
 from .counting import choose, record_choices
 from .flags import Flags
 
@@ -26,11 +27,13 @@ def settle(classwork: Classwork, just_graded: set[str] | None = None) -> list[St
         if choice.counted and student in on_record and on_record[student].fingerprint == choice.counted.fingerprint
     }
     update_notes(book, name, Note.COUNTED, counted)
-    return_loose_marks(book, assignment, {student for student in counted if not on_record[student].held})
+    entries = {student: choices[student].counted for student in counted if not on_record[student].held}
+    contents = {student: entry.attempt.content for student, entry in entries.items() if entry}
+    return_loose_marks(book, assignment, contents)
     apply_penalties(book, assignment)
 
     standings, deadline = read_standings(book, assignment), read_deadline(book, assignment)
-    flags, accepted = Flags(classwork, choices, deadline), read_notes(book, name, Note.ACCEPTED_LATE)
+    flags, accepted = Flags(classwork, choices, deadline, standings), read_notes(book, name, Note.ACCEPTED_LATE)
     dismissed = read_notes(book, name, Note.DISMISSED)
     notes: dict[Note, dict] = {
         Note.FLAGS: {standing.student: flags.of(standing) or None for standing in standings},
@@ -49,7 +52,7 @@ def _months_late(standings: list[Standing], deadline: Deadline) -> set[str]:
     classes, found = defaultdict(list), set()
     for standing in standings:
         if standing.is_marked and standing.timestamp and deadline.percent_per_day:
-            for section in {"", standing.section}:
+            for section in {"", *sections_in(standing.section)}:
                 classes[section].append(standing)
     for members in classes.values():
         late = {each.student for each in members if deadline.days_late(each.student, each.timestamp) > MONTHS}

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 
 from ...incoming import File
+from ...students.labels import stem
 from ...students.people import Person
 from ..system import Column, Delivery, Names, Parts, Roster, System, Wanted, grouped
 
@@ -26,7 +27,7 @@ class Teams(System):
         """In `inbox/Ann/Version 1`, the inbox is no student and Ann no assignment."""
         folders = {(found["name"], found["assignment"]) for file, found in named.items() if wanted.is_ours(file)}
         students = {name for name, _ in folders if not wanted.says_nothing(name)}
-        return 2 * len(students) > len(folders) or not folders
+        return len(students) >= len({assignment for _, assignment in folders})
 
     def deliveries(self, named: Names, wanted: Wanted) -> list[Delivery]:
         """The assignment's folder is known by what most students have put in it."""
@@ -35,7 +36,12 @@ class Teams(System):
             students[found["assignment"]].add(found["name"])
             if wanted.is_ours(file):
                 with_ours[found["assignment"]].add(found["name"])
-        main = max(students, key=lambda folder: (len(with_ours[folder]), wanted.says_nothing(folder)))
+        titled = {
+            found["assignment"]
+            for file, found in named.items()
+            if wanted.name in (stem(file.name), found["assignment"])
+        }
+        main = max(students, key=lambda folder: len(with_ours[folder]) * (1 + (folder in titled)))
         return [
             Delivery(self.name, _person(found["name"]), files, None, int(found["version"]))
             for found, files in grouped(named, "name", "assignment", "version")
