@@ -32,6 +32,7 @@ from .intake.download import Handed, take_in
 from .lms import export as exports
 from .lms.table import as_file
 from .sandbox.backends import Sandbox
+from .students.finding import find_section, find_student
 from .students.register import Register
 from .totals import corrections
 from .totals.counting import BEST, LATEST, Entry, all_attempts
@@ -120,7 +121,7 @@ def keep_attempts(course: Course, name: str, steps: list[Callable[[], None]]) ->
 def report(course: Course, name: str, section: str | None = None) -> Path:
     with _opened(course, name) as classwork:
         standings, _ = _settled(classwork, "report")
-        section = _register(classwork).section_called(section) if section else ""
+        section = find_section(_register(classwork), section) if section else ""
         if section:
             reports.write_report(course, classwork.book, classwork.assignment, standings, section)
         return reports.report_path(course, classwork.assignment, section)
@@ -162,7 +163,7 @@ def set_deadline(
     with _changing(course, name, "deadline") as (classwork, outcome):
         if section and due is None:
             raise CourseError("Only the due date can differ between sections: give one, or leave the section out.")
-        section = section and _register(classwork).section_called(section)
+        section = section and find_section(_register(classwork), section)
         deadlines.set_deadline(classwork.book, classwork.assignment, due, zone, percent_per_day, grace_minutes, section)
         if accept_late:
             _accept_late(classwork)
@@ -228,11 +229,13 @@ def give(
     """`source` is a student, whose attempt was not theirs, or a file that reached no student."""
     with _changing(course, name, "give") as (classwork, outcome):
         register = _register(classwork)
-        outcome.student = register.add(receiver) if is_new else register.find(receiver)
+        outcome.student = register.add(receiver) if is_new else find_student(register, receiver)
         if label := corrections.find_unplaced(classwork, source):
             students = corrections.give_file(classwork, register, label, outcome.student)
         else:
-            students = corrections.give_attempt(classwork, register, register.find(source), attempt, outcome.student)
+            students = corrections.give_attempt(
+                classwork, register, find_student(register, source), attempt, outcome.student
+            )
         _grade_now(classwork, students, outcome)
     return outcome
 
@@ -244,7 +247,7 @@ def dismiss(course: Course, name: str, student_or_file: str | None, about: str =
             corrections.dismiss_file(classwork, label)
             outcome.notes.append(f"{label} is no longer listed.")
         else:
-            outcome.student = _register(classwork).find(student_or_file) if student_or_file else ""
+            outcome.student = find_student(_register(classwork), student_or_file) if student_or_file else ""
             standings = [each for each in settle(classwork) if outcome.student in ("", each.student)]
             if not corrections.dismiss_flags(classwork, standings, about):
                 raise CourseError(f"There is no such flag on {outcome.student or 'anyone'} in {name}.")
@@ -254,7 +257,7 @@ def dismiss(course: Course, name: str, student_or_file: str | None, about: str =
 def history(course: Course, name: str, student: str | None = None) -> History:
     """One student's attempts and changes, or with None the changes of the whole class."""
     with _opened(course, name) as classwork:
-        book, who = classwork.book, _register(classwork).find(student) if student else None
+        book, who = classwork.book, find_student(_register(classwork), student) if student else None
         standing = next((each for each in _settled(classwork, "history")[0] if each.student == who), None)
         changes = [each for each in read_changes(book, name) if who is None or each.student in (who, EVERYONE)]
         attempts = all_attempts(classwork, who) if who else []
@@ -278,7 +281,7 @@ def term(
         register, rows = Register(course, book), term_rows(parts)
         if output:
             exports.write_export(book, output, as_file(term_table(parts, rows, register.lms_ids), output))
-        page = reports.write_term(course, parts, rows, register.section_called(section) if section else "")
+        page = reports.write_term(course, parts, rows, find_section(register, section) if section else "")
         return page, parts, rows
 
 
@@ -306,7 +309,7 @@ def _caught_up(course: Course, book: Gradebook, name: str) -> Classwork:
 @contextlib.contextmanager
 def _changing(course: Course, name: str, cause: str, student: str | None = None) -> Iterator[tuple[Classwork, Outcome]]:
     with _opened(course, name) as classwork:
-        outcome = Outcome(classwork.assignment, "" if student is None else _register(classwork).find(student))
+        outcome = Outcome(classwork.assignment, "" if student is None else find_student(_register(classwork), student))
         yield classwork, outcome
         outcome.standings, outcome.changes = _settled(classwork, cause, outcome.summary.graded)
 
@@ -341,7 +344,7 @@ def _accept_late(classwork: Classwork) -> None:
 
 
 def _in_section(classwork: Classwork, standings: list[Standing], section: str | None) -> list[Standing]:
-    wanted = section and _register(classwork).section_called(section)
+    wanted = section and find_section(_register(classwork), section)
     return [standing for standing in standings if standing.is_in(wanted)]
 
 

@@ -59,6 +59,8 @@ def a_term(name: str, student: str) -> dict[str, list[str]]:
         "`grade`, the same zip again": grade,
         "`deadline`": ["autograder", "deadline", name, "--due", "2027-03-01", "--zone", "UTC", "--per-day", "10"],
         "`extend`": ["autograder", "extend", name, student, "3"],
+        "`mark`": ["autograder", "mark", name, student, "1", "2"],
+        "`term`": ["autograder", "term", "--output", "term.csv"],
         "`report`": ["autograder", "report", name],
         "`export`": ["autograder", "export", name, "--output", "marks.csv"],
         "`export --into`": ["autograder", "export", name, "--into", "sheet.csv", "--output", "upload.csv"],

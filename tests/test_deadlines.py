@@ -13,6 +13,7 @@ from autograder.dates import add_days, days_late, read_moment, read_zone
 from autograder.demo.downloads import write_download
 from autograder.errors import CourseError
 from autograder.gradebook.deadlines import describe, extend, set_deadline, time_zone
+from autograder.students.finding import find_student
 from autograder.students.register import Register
 
 PUNE, LONDON = ZoneInfo("Asia/Kolkata"), ZoneInfo("Europe/London")
@@ -185,7 +186,7 @@ def test_an_extension_can_come_before_the_submission(school):
     with pytest.raises(CourseError, match="no due date"):
         extend(school.book, QUIZ, "s1", "2")
     set_usual(school)
-    extend(school.book, QUIZ, Register(school.course, school.book).find("rao, ásha"), "2 days")
+    extend(school.book, QUIZ, find_student(Register(school.course, school.book), "rao, ásha"), "2 days")
     assert describe(school.book, QUIZ)[-1] == "Asha Rao (s1) has until Sat 27 Mar 2027, 17:00 (Asia/Kolkata)."
     school.hand_in("s1", at=DUE + 3 * DAY)
     assert totals(school) == {"s1": 9}
@@ -219,7 +220,7 @@ def test_a_doubtful_extension_is_refused(school):
         ("s1", "-2", "number of days"),
     ]:
         with pytest.raises(CourseError, match=why):
-            extend(school.book, QUIZ, Register(school.course, school.book).find(student), until)
+            extend(school.book, QUIZ, find_student(Register(school.course, school.book), student), until)
 
 
 def test_the_teacher_is_told_when_there_are_no_times(school):

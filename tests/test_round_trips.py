@@ -101,7 +101,7 @@ TRIPS = {
     ),
     "classroom": Trip(
         [f"Week 1.2/{who} - Week 1.2" for who in ("Ada Lovelace", "Sam Roy", "Sam Royce")] + ["Week 1.2/Pat Kay.pdf"],
-        "Last Name,First Name,Email Address,Quiz,Sums\nDate,,,22-Feb-2027,1-Mar-2027\nPoints,,,5,100\n"
+        "Last Name,First Name,Email Address,Quiz,Sums\n,,,,\nDate,,,22-Feb-2027,1-Mar-2027\nPoints,,,5,100\n"
         "Kay,Pat,pat@x.edu,,\nLovelace,Ada,ada@x.edu,5,\nNg,Mo,mo@x.edu,,60\nRoy,Sam,sr@x.edu,,\nRoyce,Sam,s@x.edu,,\n",
         "\ufeffName,Email,Sums (out of 100)\nPat Kay,pat@x.edu,\nAda Lovelace,ada@x.edu,100\nMo Ng,mo@x.edu,\n"
         "Sam Roy,sr@x.edu,25\nSam Royce,s@x.edu,75\n",

@@ -98,7 +98,7 @@ def _keep_people_apart(roster: Roster) -> None:
     for row, person in roster.people.items():
         # Siblings may share an email address, so it does not count when the names differ.
         key = next(iter(person.keys.items()), ("name", f"{squashed(person.name)} {squashed(person.section)}"))
-        twin = seen.setdefault((key[0], key[1].casefold() + (person.name if key[0] == "email" else "")), row)
+        twin = seen.setdefault((key[0], key[1].casefold() + (squashed(person.name) if key[0] == "email" else "")), row)
         if twin == row:
             continue
         if key[0] == "name" or squashed(roster.people[twin].name) != squashed(person.name):

@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from nbgrader.api import Gradebook
 
 from ..course import Course
-from ..errors import CourseError
 from ..gradebook.notes import COURSE, Note, read_notes, save_notes
 from ..gradebook.students import (
     has_marks,
@@ -19,7 +18,7 @@ from ..gradebook.students import (
     save_students,
 )
 from ..text import sections_in
-from .people import Person, Typed, could_be_one, loosely, slug, spellings, squashed, words
+from .people import Person, Typed, could_be_one, loosely, slug, spellings, squashed
 
 LISTED = "listed"  # a student's mark of being on a roster or in an LMS, kept among their keys
 Key = tuple[str, str]  # kind and value
@@ -69,32 +68,10 @@ class Register:
     def either(self, students: Collection[str]) -> str:
         return " or ".join(map(self.describe, sorted(students)[:5]))
 
-    def find(self, typed: str) -> str:
-        """The one student whom the teacher means, by an id, a name or a part of a name."""
-        if typed in self.names:
-            return typed
-        found = self.by_key["folder", typed.casefold()] | self.by_key["email", typed.casefold()]
-        found = found or self.with_label(typed)
-        found = found or {student for student, name in self.names.items() if {*words(typed)} <= {*words(name)}}
-        if not (found and words(typed)):
-            raise CourseError(
-                f"No student is called {typed!r}: check the name, or add the class with `grade --roster FILE`."
-            )
-        if len(found) > 1:
-            raise CourseError(f"{typed!r} fits {len(found)} students: use an id ({', '.join(sorted(found)[:8])}).")
-        return min(found)
-
     def add(self, name: str) -> str:
         """A new student, even if there is one of that name."""
         self._learn(student := self._new_id(Person(name)), Person(name), "")
         return student
-
-    def section_called(self, typed: str) -> str:
-        known = sorted({section for text in self.sections.values() for section in sections_in(text)})
-        if not (found := [section for section in known if squashed(section) == squashed(typed)]):
-            advice = f"there are {', '.join(known[:30])}" if known else "give a roster with a Section column first"
-            raise CourseError(f"No section is called {typed!r}: {advice}.")
-        return found[0]
 
     def join_section(self, student: str, section: str) -> None:
         if section:

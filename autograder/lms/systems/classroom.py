@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from ...students.labels import stem
 from ...students.people import squashed
@@ -30,11 +31,11 @@ class Classroom(System):
 
     def recognise(self, roster: Roster) -> bool:
         """Under its headings stand a row of dates and a row of points, which name no student."""
-        sheet = roster.sheet
-        if {roster.columns.get(role) for role in ("first", "last", "email")} != {0, 1, 2}:
+        sheet, roles = roster.sheet, ("first", "last", "email")
+        filled = (row for row in range(sheet.header + 1, len(sheet.rows)) if "".join(sheet.rows[row]).strip())
+        cells = {row: [cell for role in roles if (cell := roster.value(row, role))] for row in islice(filled, 2)}
+        if not roster.columns.keys() >= set(roles) or len(cells) < 2:
             return False
-        dates, points = sheet.header + 1, sheet.header + 2
-        if points >= len(sheet.rows) or any(sheet.cell(row, n).strip() for row in (dates, points) for n in (1, 2)):
+        if any(len(own) != 1 or "@" in own[0] for own in cells.values()):
             return False
-        has_points = squashed(sheet.cell(points, 0)) == "points" or any(map(read_number, sheet.rows[points]))
-        return bool(sheet.cell(dates, 0).strip()) and has_points
+        return squashed(cells[max(cells)][0]) == "points" or any(map(read_number, sheet.rows[max(cells)]))
