@@ -246,3 +246,21 @@ def test_a_time_must_be_whole_and_past_and_can_be_taken_back(office, file, total
             office.do("set_time", "ann", when)
     assert office.do("set_time", "ann", "2026-03-05 9.30") == {"ann": 1}
     assert office.do("set_time", "ann", "none") == office.grade() == {"ann": total}
+
+
+def test_deleting_the_copies_of_attempts_lowers_no_total_without_a_flag(office):
+    office.grade({blackboard("ann", 1): office.scoring(4), blackboard("ann", 2): office.scoring(1)})
+    office.do("dismiss", "ann")
+    shutil.rmtree(office.root / "attempts")
+    assert office.grade() == {"ann": 4} and not office.flags()
+    api.grade(office.opened, "sums", force=True)
+    assert office.totals() == {"ann": 1} and "Attempt 1 is gone" in office.flags()["ann"]
+    api.export(office.opened, "sums", office.inbox / "marks.csv")
+
+
+def test_an_empty_submission_through_the_exchange_is_only_a_worse_attempt(office):
+    path = office.hand_in("ann", office.scoring(4), "sums")
+    office.grade()
+    path.unlink()
+    path.with_name("submission_secret.txt").write_text("another")
+    assert office.grade() == office.grade() == {"ann": 4} and "no notebook" in office.flags()["ann"]

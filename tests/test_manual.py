@@ -44,7 +44,7 @@ def test_the_commands_on_the_teacher_s_page_work(course, tmp_path):
 
     assert {standing.name: standing.total for standing in course.standings().values() if standing.marks} == {
         "Asha Rao": course.assignment().points,
-        "Ben Okafor": 0,
+        "Ben Okafor": 2.5,
     }
     assert "Okafor" in (course.root / "upload.csv").read_text(encoding="utf-8-sig")
     assert len(list(exchange.glob("*/feedback/*.html"))) == 1

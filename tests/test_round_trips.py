@@ -129,6 +129,7 @@ TRIPS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", TRIPS)
 def test_the_round_trip(tmp_path, built_office, system):
     trip, desk = TRIPS[system], Office(tmp_path, built_office)

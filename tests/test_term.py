@@ -2,6 +2,7 @@
 
 import csv
 
+import pytest
 from handing_in import rows_of
 from office import blackboard
 from office import office as office
@@ -54,6 +55,7 @@ def test_a_misconception_remains_until_a_later_assignment_tests_it_and_finds_non
         assert term_rows(parts)[0].misconceptions == remaining
 
 
+@pytest.mark.slow
 def test_nbgrader_s_export_agrees_with_ours_blanks_included(office, monkeypatch):
     monkeypatch.undo()  # once with the real grader
     taught(office)

@@ -2,8 +2,9 @@
 
 import contextlib
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tqdm import tqdm
@@ -67,8 +68,15 @@ def grade_class(classwork: Classwork, students: list[str], sandbox: Sandbox, for
     book, assignment, summary = classwork.book, classwork.assignment, Summary(students)
     due = [job for job in jobs_for(classwork, students) if force or not job.last or job.last.try_again]
     book.db.commit()
-    jobs = {(job.student, job.fingerprint): job for job in due}
-    results = grade_all(assignment, [job.read for job in due], time_limit(book, assignment), sandbox)
+    seconds, jobs = time_limit(book, assignment), defaultdict[tuple[str, str], list[Job]](list)
+
+    def read(job: Job) -> Submission:
+        """A copy in attempts/ may have been changed, so a result is known by what was really read."""
+        submission = job.read()
+        jobs[job.student, assignment.fingerprint_with(submission.digest(), seconds)].append(job)
+        return submission
+
+    results = grade_all(assignment, [partial(read, job) for job in due], seconds, sandbox)
     finished: list[Result] = []
     last_commit = time.monotonic()
     try:
@@ -77,11 +85,11 @@ def grade_class(classwork: Classwork, students: list[str], sandbox: Sandbox, for
                 results, total=len(due), desc="Grading", unit="", leave=False, disable=None if due else True
             ):
                 summary.add(result)
-                job = jobs.get((result.student, result.fingerprint))  # none, if the files have just been changed
-                if result.try_again and job and job.last and not job.last.held:
+                job = jobs[result.student, result.fingerprint].pop()
+                if result.try_again and job.last and not job.last.held:
                     continue  # a fault of ours takes away no mark that still stands
-                if job and job.is_one_of_several:
-                    save_attempt_result(book, assignment.name, result)
+                if job.is_one_of_several:
+                    save_attempt_result(book, assignment.name, replace(result, fingerprint=job.fingerprint))
                     continue
                 write_autograded(classwork, result)
                 finished.append(result)

@@ -1,11 +1,12 @@
 """What a run of the grader did."""
 
+import re
 from dataclasses import dataclass, field
 
 from ..gradebook.standings import Standing, Status, shown_names
 from ..results import Result
 
-MOST_REPAIRS = 10  # to list; the class report has them all
+MOST_RENAMED = 10  # to list, as some systems rename every file; the class report has them all
 WHAT_TO_DO = "Ask for a new file, put the student's name on it, and run `autograder grade ASSIGNMENT FILE`."
 
 
@@ -28,13 +29,16 @@ class Summary:
         names, held = shown_names(standings), self.held(standings)
         graded = self.graded - held.keys()
         repaired = {s.student: "; ".join(s.repairs) for s in standings if s.repairs and s.student in graded}
+        renamed = {
+            student for student, text in repaired.items() if re.fullmatch(r"[^;]* was recognised as [^;]*", text)
+        }
 
         def each(what: str, details: dict[str, str]) -> list[str]:
             return [f"{what}: {names.get(student, student)}: {details[student]}" for student in sorted(details)]
 
         unchanged = len(self.students) - len(graded) - len(held)
         return [
-            *each("Repaired", repaired if len(repaired) <= MOST_REPAIRS else {}),
+            *each("Repaired", {s: repaired[s] for s in repaired if s not in renamed or len(renamed) <= MOST_RENAMED}),
             *each("Changed", changed),
             *each("Held", held),
             *[WHAT_TO_DO] * bool(held.keys() - self.faults.keys()),

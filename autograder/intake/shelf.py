@@ -47,6 +47,9 @@ class Shelf:
     def last_number(self) -> int:
         return max((attempt.number for attempt in self.history), default=0)
 
+    def has_copy(self, attempt: Attempt) -> bool:
+        return bool(attempt.folder) and (self.store / attempt.folder).is_dir()
+
     def read(self, attempt: Attempt) -> Submission:
         return read_submission(self.student, self.store / attempt.folder)
 
@@ -54,15 +57,19 @@ class Shelf:
         """Catch up with what has happened in submitted/. Returns the attempt that is new there, if one is."""
         found, latest = read_submission(self.student, self.folder), self.latest
         self.is_unreadable = bool(found.unreadable)
-        if not found.files:
-            for attempt in self.history if not found.unreadable else ():
-                attempt.is_withdrawn, attempt.competes = True, False
+        if self.is_unreadable:
             return None
         stamp, secret = (nbgrader_text(self.folder, name) for name in NBGRADER_FILES)
+        if not (found.files or secret):  # with a secret, it was the student who handed in nothing
+            for attempt in self.history:
+                attempt.is_withdrawn, attempt.competes = True, False
+            return None
         time = found.time.replace(tzinfo=UTC).isoformat() if found.time else ""
         if latest and not latest.content:
             self._adopt(latest, found, secret)
         if latest and (latest.content, latest.secret) == (found.digest().hex(), secret or latest.secret):
+            if not self.has_copy(latest):
+                _write(self.store / latest.folder, found.files)
             if stamp != latest.stamp:
                 latest.given_time, latest.stamp = time, stamp
             return None
@@ -93,7 +100,7 @@ class Shelf:
     def remove(self, attempt: Attempt) -> None:
         was_latest = attempt is self.latest
         self.history = [each for each in self.history if each is not attempt]
-        if was_latest and self.latest and self.latest.folder:
+        if was_latest and self.latest and self.has_copy(self.latest):
             self._put_in_place(self.latest)
         elif was_latest:
             shutil.rmtree(self.folder, ignore_errors=True)
@@ -140,6 +147,7 @@ def _digests(submission: Submission) -> list[str]:
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

@@ -38,8 +38,8 @@ def find_exercise(assignment: Assignment, typed: str) -> Exercise:
 def find_attempt(classwork: Classwork, student: str, number: int | None) -> Attempt:
     """With no number, the one that counts."""
     shelf = classwork.shelf(student)
-    if not (attempts := {each.number: each for each in shelf.history if each.folder}):
-        raise CourseError(f"{student} has handed in nothing for {classwork.assignment.name}.")
+    if not (attempts := {each.number: each for each in shelf.history if shelf.has_copy(each)}):
+        raise CourseError(f"{student} has no attempt at {classwork.assignment.name} in attempts/.")
     if number is None:
         counted = read_notes(classwork.book, classwork.assignment.name, Note.COUNTED).get(student, [0])[0]
         return attempts.get(counted) or list(attempts.values())[-1]

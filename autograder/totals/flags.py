@@ -64,6 +64,9 @@ class Flags:
     def _on_attempts(self, student: str, choice: Choice, counted: Entry) -> Iterator[str]:
         latest, others = choice.entries[-1], [entry for entry in choice.entries if entry is not counted]
         this, last = counted.attempt.number, latest.attempt.number
+        for entry in others:
+            if entry.least < 0 and not self.classwork.shelf(student).has_copy(entry.attempt):
+                yield f"Attempt {entry.attempt.number} is gone from attempts/, so it cannot be graded again"
         if choice.is_chosen:
             if self.chosen[student][1] != self.classwork.shelf(student).last_number:
                 yield f"There is new work since you chose attempt {this}"
