@@ -6,6 +6,10 @@ import html
 import io
 import os
 import re
+import subprocess
+import symtable
+import sys
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -101,23 +105,56 @@ GRADED = (
 MOVE_SLIDERS = """
 from coursekit.explorer import Explorer
 for explorer in [value for value in Out.values() if isinstance(value, Explorer)]:
-    for slider in explorer.widget.children[:-1]:
+    for slider in explorer.widget.children[: len(explorer.sliders)]:
         for index in (0, len(slider.options) - 1):
             slider.index = index
             display(explorer.picture)
 """
+# Runs in the chapter's kernel, and prints the libraries' versions and whether each control changed the page.
+USE_CONTROLS = """
+import IPython, ipywidgets
+from coursekit.interactive import Interactive
+print(ipywidgets.__version__, IPython.__version__)
+for parts in [value.widget.children for value in Out.values() if isinstance(value, Interactive)]:
+    for part in parts:
+        before = [each.value for each in parts if isinstance(each, ipywidgets.HTML)]
+        if isinstance(part, ipywidgets.Button):
+            part.click()
+        elif isinstance(part, ipywidgets.SelectionSlider):
+            part.index = 0
+        else:
+            continue
+        print(before != [each.value for each in parts if isinstance(each, ipywidgets.HTML)])
+"""
+COLAB = "ipywidgets==7.7.1 ipython==7.34.0 ipykernel==6.17.1 matplotlib-inline==0.1.7"
+COLAB += " backcall decorator ipython-genutils pickleshare"  # what those need and newer versions do not
 each_chapter = pytest.mark.parametrize("name", HEADINGS)
 
 
-def read(name):
+@cache
+def stored(name):
     return nbformat.read(NOTEBOOKS / f"{name}.ipynb", as_version=4)
-
-
-stored = cache(read)
 
 
 def sources(name, kind):
     return [cell.source for cell in stored(name).cells if cell.cell_type == kind]
+
+
+def run(cells, **environment):
+    """Run the cells in a new kernel. An error in any of them fails the test."""
+    notebook = nbformat.v4.new_notebook(cells=cells)
+    client = NotebookClient(notebook, timeout=120, resources={"metadata": {"path": NOTEBOOKS}})
+    client.execute(env=os.environ | environment)
+    return notebook.cells
+
+
+def code_cells(name):
+    return [nbformat.v4.new_code_cell(code) for code in sources(name, "code")]
+
+
+def globals_read(scope):
+    own = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_referenced() and symbol.is_global()}
+    return own.union(*map(globals_read, scope.get_children()))
 
 
 def outputs(cells):
@@ -152,13 +189,9 @@ def test_these_are_all_the_chapters():
 
 @each_chapter
 def test_running_a_chapter_gives_the_expected_results_and_the_stored_outputs(name):
-    notebook = read(name)
-    notebook.cells.append(nbformat.v4.new_code_cell(MOVE_SLIDERS))
-    client = NotebookClient(notebook, timeout=120, resources={"metadata": {"path": NOTEBOOKS}})
-    client.execute(env=os.environ | {"COURSEKIT_STILL": "1"})
-    *chapter, moved = notebook.cells
+    *chapter, moved = cells = run([*code_cells(name), nbformat.v4.new_code_cell(MOVE_SLIDERS)], COURSEKIT_STILL="1")
 
-    assert [output for output in outputs(notebook.cells) if output.get("name") == "stderr"] == []
+    assert [output for output in outputs(cells) if output.get("name") == "stderr"] == []
     assert [result for result in RESULTS[name] if result not in shown(chapter)] == []
     advice = "store the chapter again, as notebooks/coursekit/__init__.py explains"
     assert shown(chapter) == shown(stored(name).cells), advice
@@ -166,7 +199,40 @@ def test_running_a_chapter_gives_the_expected_results_and_the_stored_outputs(nam
 
     ends = shown([moved]).splitlines()
     assert ends and all(low != high for low, high in zip(ends[::2], ends[1::2], strict=True))
-    assert [p.data["text/plain"] for p in pictures(notebook.cells) if touches_the_edge(p)] == []
+    assert [p.data["text/plain"] for p in pictures(cells) if touches_the_edge(p)] == []
+
+
+@each_chapter
+def test_a_name_that_passes_between_cells_is_set_in_only_one(name):
+    """Otherwise what a cell gives would depend on which cells were run last."""
+    setters, passed = Counter(), set()
+    for code in sources(name, "code"):
+        scope = symtable.symtable(code, name, "exec")
+        own = {symbol.get_name() for symbol in scope.get_symbols() if symbol.is_assigned() or symbol.is_imported()}
+        setters.update(own)
+        passed |= globals_read(scope) - own
+    assert [variable for variable in passed if setters[variable] > 1] == []
+
+
+@pytest.mark.slow
+def test_each_cell_gives_the_same_when_it_is_run_again_after_all_the_later_ones():
+    first, again = ({name: code_cells(name) for name in HEADINGS} for _ in range(2))
+    cells = run([cell for name in HEADINGS for cell in first[name] + again[name][::-1]], COURSEKIT_STILL="1")
+    ran = {cell.id: cell for cell in cells}
+    for name in HEADINGS:
+        assert shown(ran[cell.id] for cell in again[name]) == shown(stored(name).cells)
+
+
+@pytest.mark.slow
+def test_every_slider_and_drill_works_with_colabs_libraries(tmp_path):
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-compile", "--target", tmp_path]
+    subprocess.run([*install, *COLAB.split()], check=True, timeout=120)
+    cells = [cell for name in HEADINGS for cell in code_cells(name)]
+    *chapters, used = run([*cells, nbformat.v4.new_code_cell(USE_CONTROLS)], PYTHONPATH=str(tmp_path))
+
+    views = [form for output in outputs(chapters) for form in output.get("data", {}) if "widget-view" in form]
+    assert len(views) == sum(bool(re.search(r"^(explore\.|drill\()", cell.source, re.MULTILINE)) for cell in cells)
+    assert shown([used]).split() == ["7.7.1", "7.34.0", *["True"] * 23]  # 13 sliders and 10 buttons
 
 
 @each_chapter

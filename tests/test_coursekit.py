@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "notebooks"))
 
-from coursekit import Matrix, data, draw, drill, explore, quiz, table
+from coursekit import Matrix, data, draw, drill, explore, interactive, quiz, table
 from coursekit.drill import TOPICS, deal
-from coursekit.explorer import WIDGET_VIEW
 from coursekit.outcomes import OUTCOMES
+from coursekit.picture import Picture
 
 BANKS = [quiz.load(chapter) for chapter in range(8)]
 QUESTIONS = [question for predictions, practice in BANKS for question in [*predictions.values(), *practice]]
@@ -31,6 +31,19 @@ def arithmetic(text: str) -> float:
 def right_option(question: quiz.Question) -> quiz.Option:
     (right,) = (option for option in question.options if option.right)
     return right
+
+
+@pytest.fixture
+def figures(monkeypatch):
+    """The figure behind each picture that the test draws."""
+    drawn, keep = [], Picture.__init__
+
+    def record(picture, figure, description):
+        drawn.append(figure)
+        keep(picture, figure, description)
+
+    monkeypatch.setattr(Picture, "__init__", record)
+    return drawn
 
 
 def test_there_are_forty_practice_questions_and_every_option_has_its_own_explanation():
@@ -94,7 +107,7 @@ def test_a_drill_has_exactly_one_option_with_the_right_value(seed):
 
 
 def test_the_drill_button_brings_new_numbers_and_every_kind_of_question():
-    view, button = drill("ratios").widget.children
+    view, *_, button, _style = drill("ratios").widget.children
     pages = {view.value}
     for _ in range(3):
         button.click()
@@ -102,8 +115,27 @@ def test_the_drill_button_brings_new_numbers_and_every_kind_of_question():
     assert all(any(reading.question in page for page in pages) for reading in TOPICS["ratios"])
 
 
+def test_a_drill_counts_first_choices_that_are_right_in_a_row():
+    practice = drill("counts")
+    _view, *choices, status, again, _style = practice.widget.children
+
+    def choose(right):
+        text = next(option.text for option in practice.options if option.right == right)
+        next(button for button in choices if button.description == text).click()
+        return re.sub("<.*?>", "", status.value)
+
+    assert re.fullmatch(r"✓ Correct\. That is .*Right in a row: 1\.", choose(True))
+    again.click()
+    assert status.value == "<div>Right in a row: 1.</div>"
+    assert re.fullmatch(r"✗ Not quite\. That is .*Right in a row: 0\.", choose(False))
+    assert choose(True).endswith("Right in a row: 0.")
+    for count in ["1.", "2.", "3.", "4.", "5. Well done!"]:
+        again.click()
+        assert all(choose(right).endswith(f"Right in a row: {count}") for right in (True, True, False))
+
+
 def test_a_slider_redraws_its_picture():
-    caught, alarms, view = explore.precision_and_recall().widget.children
+    caught, alarms, view, _style = explore.precision_and_recall().widget.children
     caught.value, alarms.value = 10, 30
     assert "precision = 10 / 40 = 0.25" in view.value
     caught.value, alarms.value = 0, 0
@@ -114,13 +146,41 @@ def test_a_slider_redraws_its_picture():
     assert "precision = 13 / 16 ≈ 0.813" in view.value
 
 
-def test_an_interactive_is_one_output_and_a_stored_one_has_no_widget(monkeypatch):
-    monkeypatch.delenv("COURSEKIT_STILL", raising=False)
-    forms, _ = explore.outlier()._repr_mimebundle_()
-    assert {WIDGET_VIEW, "image/png"} <= set(forms)
-    assert 'alt="One bad day' in forms["text/html"]
-    monkeypatch.setenv("COURSEKIT_STILL", "1")
-    assert set(explore.outlier()._repr_mimebundle_()[0]) == {"text/plain", "text/html", "image/png"}
+def test_an_interactive_shows_a_widget_and_a_still_and_a_stored_one_only_the_still(monkeypatch):
+    shown = []
+    monkeypatch.setattr(interactive, "display", lambda forms, **_: shown.append(forms))
+    explorer = explore.outlier()
+    for storing in "01":
+        monkeypatch.setenv("COURSEKIT_STILL", storing)
+        explorer._ipython_display_()
+    live, still, stored = shown
+    assert live[interactive.WIDGET_VIEW]["model_id"] == explorer.widget.model_id
+    assert set(still) == set(stored) == {"text/plain", "text/html", "image/png"}
+    assert stored["text/html"] == explorer.picture.tag() + interactive.NOTE
+    assert stored["text/html"] in still["text/html"]
+
+
+def test_the_true_negatives_go_from_the_models_own_to_9000_more():
+    slider = explore.true_negatives(Matrix(tp=30, fn=10, fp=20, tn=940)).widget.children[0]
+    assert (slider.label, slider.options[-1]) == ("940", ("9,940", 9940))
+
+
+def test_the_wobble_is_drawn_against_the_range_that_the_chapter_asks_about(figures):
+    explore.sample_size()
+    (ax,) = figures[0].axes
+    assert {"0.88", "0.92"} <= {tick.get_text() for tick in ax.get_xticklabels()}
+    assert ax.patches[0].get_bbox().intervalx == pytest.approx([0.88, 0.92])
+
+
+def test_added_lines_look_different_and_their_keys_fit_above_the_chart(figures):
+    forecasts = {f"same as {days} days ago": [days, days] for days in range(361, 366)}
+    draw.temperatures("Title", ["2024-01-01", "2024-01-02"], [20, 21], forecasts)
+    (figure,) = figures
+    (ax,), (keys,) = figure.axes, figure.legends
+    assert len({line.get_color() for line in ax.lines[1:]}) == 5
+    assert len(keys.get_texts()) == 6
+    assert keys.get_window_extent().x1 <= figure.bbox.x1
+    assert keys.get_window_extent().y0 >= ax.bbox.y1
 
 
 twentieths = st.integers(0, 20).map(lambda n: n / 20)
@@ -135,10 +195,12 @@ def test_the_live_matrix_flags_scores_at_or_above_the_threshold(emails, cut):
 
 
 @pytest.mark.parametrize(("price", "cheapest"), [(1, 15), (10, 13), (30, 10.5)])
-def test_a_dearer_miss_lowers_the_cheapest_threshold(price, cheapest):
+def test_a_dearer_miss_lowers_the_cheapest_threshold_and_the_total_stays_in_view(price, cheapest, figures):
     tumours, cuts = data.tumours(), [n / 2 for n in range(16, 41)]
     explorer = explore.price_of_a_miss(tumours["is_malignant"], tumours["mean_radius"], cuts, "radius")
     assert f"the cheapest threshold is {cheapest}." in explorer.draw(price).alt
+    (ax,) = figures[-1].axes
+    assert 0.9 < max(ax.lines[0].get_ydata()) / ax.get_ylim()[1] < 1
 
 
 def test_a_matrix_describes_its_rows_and_totals():

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import ipywidgets as widgets
 
 from . import draw
-from .explorer import Interactive
+from .interactive import Interactive
 from .outcomes import Matrix
 from .picture import stills_only
-from .quiz import Option, Question
+from .quiz import Option
 
 
 class Reading(NamedTuple):
@@ -20,6 +20,7 @@ class Reading(NamedTuple):
     meaning: str
 
 
+GOAL = 5  # right answers in a row
 TOTAL = "({tp} + {fn} + {fp} + {tn})"
 TOPICS = {
     "counts": [
@@ -63,21 +64,47 @@ class Drill(Interactive):
     def __init__(self, readings: list[Reading], chance: random.Random) -> None:
         self.readings, self.chance = readings, chance
         self.waiting: list[Reading] = []
-        self.first_page = self.next_page()
+        self.in_a_row = 0
+        self.next_question()
 
-    def next_page(self) -> str:
-        """Deal again, and give the page for it. Each kind of question comes once before any comes twice."""
+    def next_question(self) -> None:
+        """Deal again. Each kind of question comes once before any comes twice."""
         self.waiting = self.waiting or self.chance.sample(self.readings, len(self.readings))
         asked = self.waiting.pop()
-        matrix, options = deal(self.readings, asked, self.chance)
+        matrix, self.options = deal(self.readings, asked, self.chance)
         self.picture = draw.matrix(matrix, asked.question, named=False)
-        return self.picture.tag() + Question("Which one gives the answer?", options).to_html("Choose.")
+        self.chosen: Option | None = None
+
+    def choose(self, option: Option) -> None:
+        """Only the first choice counts, so that a student is free to read why the others are wrong."""
+        if self.chosen is None:
+            self.in_a_row = self.in_a_row + 1 if option.right else 0
+        self.chosen = option
 
     def parts(self) -> list[widgets.Widget]:
-        view = widgets.HTML(self.first_page)
-        button = widgets.Button(description="New numbers", button_style="primary")
-        button.on_click(lambda _: setattr(view, "value", self.next_page()))
-        return [view, button]
+        view, status = widgets.HTML(), widgets.HTML()
+        choices = [widgets.Button(layout={"width": "300px", "max_width": "95%"}) for _ in self.options]
+        again = widgets.Button(description="New numbers", button_style="primary")
+
+        def show() -> None:
+            view.value = f"{self.picture.tag()}<div><b>Choose.</b> Which one gives the answer?</div>"
+            for button, option in zip(choices, self.options, strict=True):
+                button.description = option.text
+                button.style.font_weight = "bold" if option == self.chosen else "normal"
+            count = f"Right in a row: {self.in_a_row}.{' Well done!' if self.in_a_row >= GOAL else ''}"
+            status.value = f"{self.chosen.feedback() if self.chosen else ''}<div>{count}</div>"
+
+        def pressed(button: widgets.Button) -> None:
+            if button is again:
+                self.next_question()
+            else:
+                self.choose(self.options[choices.index(button)])
+            show()
+
+        for button in (*choices, again):
+            button.on_click(pressed)
+        show()
+        return [view, *choices, status, again]
 
 
 def drill(topic: str) -> Drill:

@@ -11,7 +11,7 @@ from .draw.matrices import EMAIL, grid
 from .explorer import Explorer, Slider
 from .outcomes import BY_LABELS, FN, FP, OUTCOMES, TP, Matrix, fraction
 from .picture import Picture
-from .style import GREY, INK, PALE, box, canvas, key, label, legend, sheet
+from .style import GREEN, GREY, INK, PALE, box, canvas, key, label, legend, sheet
 
 
 def inbox() -> Explorer:
@@ -84,8 +84,9 @@ def true_negatives(model: Matrix) -> Explorer:
         label(ax, 4.1, 0.55, f"F1\n{f1}", ha="left", size=12)
         return Picture(figure, f"With {tn:,} true negatives, accuracy is {accuracy} and F1 is {f1}.")
 
-    stops = sorted({0, 10, 20, 50, 100, 200, 500, 2000, 5000, 10000, model.tn})
-    return Explorer(picture, Slider("Real emails left alone (TN)", stops, 100))
+    # The question before this slider adds 9,000 real emails to the model's own.
+    stops = sorted({0, 10, 20, 50, 100, 200, 500, 2000, 5000, model.tn, model.tn + 9000})
+    return Explorer(picture, Slider("Real emails left alone (TN)", stops, model.tn))
 
 
 def outlier() -> Explorer:
@@ -129,8 +130,8 @@ def price_of_a_miss(actual: Numbers, scores: Numbers, cuts: Numbers, axis: str) 
         ax.fill_between(cuts, 0, alarms, color=FP.colour, alpha=0.6, lw=0, label="cost of false alarms")
         ax.fill_between(cuts, alarms, costs, fc=(FN.colour, 0.6), ec="white", hatch="//", lw=0, label="cost of misses")
         ax.plot(cuts, costs, color=INK, label="total")
-        ax.plot(cuts[best], costs[best], "o", color=INK, mfc="white", ms=9, mew=2, label="cheapest")
-        ax.set(xlabel=axis, ylabel="cost", ylim=(0, 2 * alarms.max()), xlim=(min(cuts), max(cuts)))
+        ax.plot(cuts[best], costs[best], "o", color=INK, mfc="white", ms=9, mew=2, clip_on=False, label="cheapest")
+        ax.set(xlabel=axis, ylabel="cost", ylim=(0, 1.05 * costs.max()), xlim=(min(cuts), max(cuts)))
         ax.locator_params(nbins=7, integer=True)
         legend(figure)
         mistakes = f"misses {misses[best]}, false alarms {alarms[best]}"
@@ -156,7 +157,8 @@ def sample_size() -> Explorer:
         figure, (ax,) = sheet(f"One imagined model, scored on 60 test sets of {size:,}", 2.7, left=0.4, right=0.4)
         ax.plot(results, np.arange(60), "o", color=GREY, ms=4, clip_on=False, label="one test set")
         ax.axvline(0.9, color=INK, linewidth=1.2, label="true accuracy: 0.9")
-        ax.set(xlim=(0.6, 1), yticks=[], xticks=[0.6, 0.7, 0.8, 0.9, 1], xlabel="measured accuracy")
+        ax.axvspan(0.88, 0.92, color=GREEN, alpha=0.2, lw=0, label="0.88 to 0.92")
+        ax.set(xlim=(0.6, 1), yticks=[], xticks=np.linspace(0.6, 1, 11), xlabel="measured accuracy")
         ax.spines["left"].set_visible(False)
         legend(figure)
         return Picture(figure, f"The measured accuracy runs from {results.min():.3f} to {results.max():.3f}.")

@@ -1,17 +1,14 @@
 """A picture that is drawn again whenever one of its sliders moves."""
 
 import html
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import ipywidgets as widgets
 
-from .picture import Bundle, Picture, stills_only
+from .interactive import Interactive
+from .picture import Picture
 from .style import PURPLE
-
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Slider(NamedTuple):
@@ -24,29 +21,10 @@ class Slider(NamedTuple):
             description=self.label,
             options=[(f"{stop:,g}", stop) for stop in self.stops],
             value=self.start,
-            style={"description_width": "210px", "handle_color": PURPLE},
-            layout={"width": "640px", "max_width": "95%"},
+            # The label has a line of its own, so that a narrow window leaves room for the track.
+            style={"description_width": "100%", "handle_color": PURPLE},
+            layout={"width": "640px", "max_width": "95%", "height": "auto", "flex_flow": "row wrap"},
         )
-
-
-class Interactive(ABC):
-    """One output in two forms. A viewer shows the widget if it can, and the still picture if not."""
-
-    picture: Picture
-
-    @cached_property
-    def widget(self) -> widgets.VBox:
-        """Built on first use, so that a stored chapter holds no widget state."""
-        return widgets.VBox(self.parts())
-
-    @abstractmethod
-    def parts(self) -> list[widgets.Widget]: ...
-
-    def _repr_mimebundle_(self, **_: object) -> Bundle:
-        forms, metadata = self.picture._repr_mimebundle_()
-        if not stills_only():
-            forms[WIDGET_VIEW] = self.widget._repr_mimebundle_()[WIDGET_VIEW]
-        return forms, metadata
 
 
 class Explorer(Interactive):

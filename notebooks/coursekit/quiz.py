@@ -21,13 +21,17 @@ class Option(NamedTuple):
     why: str
     right: bool
 
-    def to_html(self, letter: str) -> str:
+    def feedback(self) -> str:
         verdict, colour = ("✓ Correct.", GREEN) if self.right else ("✗ Not quite.", PURPLE)
         return (
-            f'<details style="{FRAME}"><summary style="cursor:pointer;padding:6px 10px">'
-            f"<b>{letter}.</b> {html.escape(self.text)}</summary>"
             f'<div style="border-left:4px solid {colour};margin:2px 10px 10px 12px;padding:2px 10px">'
-            f"<b>{verdict}</b> {html.escape(self.why)}</div></details>"
+            f"<b>{verdict}</b> {html.escape(self.why)}</div>"
+        )
+
+    def to_html(self, letter: str) -> str:
+        return (
+            f'<details style="{FRAME}"><summary style="cursor:pointer;padding:6px 10px">'
+            f"<b>{letter}.</b> {html.escape(self.text)}</summary>{self.feedback()}</details>"
         )
 
 

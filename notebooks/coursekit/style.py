@@ -1,5 +1,6 @@
 """One look for every figure."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,9 +13,9 @@ from .outcomes import Outcome
 
 WIDTH = 7.0  # inches
 INK, GREY, PALE = "#22303C", "#66737F", "#E4E8EC"
-GREEN, PURPLE = "#009E73", "#7B3294"
+GREEN, PURPLE, BROWN, PINK = "#009E73", "#7B3294", "#8C510A", "#CC79A7"
 # Everything that is not one of the four outcomes takes its colour and dash from here.
-SERIES = ((PURPLE, "-"), (GREEN, "--"), (INK, ":"))
+SERIES = ((PURPLE, "-"), (GREEN, "--"), (INK, ":"), (BROWN, "-."), (PINK, (0, (8, 2))))
 
 matplotlib.rcParams.update(
     {
@@ -72,17 +73,24 @@ def canvas(title: str, height: float) -> tuple[Figure, Axes]:
 
 
 def legend(figure: Figure, handles: Sequence[Line2D] | None = None) -> None:
-    """One row of keys under the title."""
+    """Keys under the title: in one row if they fit, and otherwise in more, for which the panels make room."""
     keys = handles or figure.axes[0].get_legend_handles_labels()[0]
-    corner = (0.005, 1 - 0.33 / figure.get_figheight())
-    figure.legend(
-        handles=keys,
-        loc="upper left",
-        bbox_to_anchor=corner,
-        ncols=len(keys),
-        columnspacing=1.3,
-        handletextpad=0.4,
-    )
+    height = figure.get_figheight()
+    for rows in range(1, len(keys) + 1):
+        drawn = figure.legend(
+            handles=keys,
+            loc="upper left",
+            bbox_to_anchor=(0.005, 1 - 0.33 / height),
+            ncols=math.ceil(len(keys) / rows),
+            columnspacing=1.3,
+            handletextpad=0.4,
+        )
+        if rows == len(keys) or drawn.get_window_extent().x1 <= figure.bbox.x1:
+            break
+        drawn.remove()
+    for ax in figure.axes:
+        x, y, across, up = ax.get_position().bounds
+        ax.set_position((x, y, across, up - (rows - 1) * 0.21 / height))
 
 
 def dot(outcome: Outcome, size: float = 7) -> dict[str, Any]:
