@@ -16,7 +16,7 @@ test: .venv/installed-for-tests
 	$(BIN)/pytest -n auto --dist loadfile -m "not slow"
 
 slow-test: .venv/installed-for-tests
-	$(BIN)/pytest -n auto -m slow
+	$(BIN)/pytest -n auto --dist loadfile -m slow
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

@@ -73,6 +73,7 @@ def marking(built_course, request):
         yield [(work, marks(work)) for work in (solved, mistaken)], marks
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.integers(0, 1), st.lists(st.tuples(st.sampled_from(DAMAGE), st.integers(0, 999)), min_size=3, max_size=25))
 def test_harmless_damage_does_not_change_the_marks(marking, which, damage):

@@ -80,6 +80,7 @@ def mistake(arguments):
     return "count_above", "mistakes=[", f"mistakes=[marking.Mistake('x', {arguments}),"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cell, old, new, words",
     [

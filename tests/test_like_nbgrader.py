@@ -79,6 +79,7 @@ def standings(built_course, tmp_path_factory):
     return course.standings(NAME)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS, ids=lambda way: way.name)
 def test_marks_equal_nbgrader_s(way, nbgrader_marks, standings):
     theirs = {student: nbgrader_marks[student][way.name] for student in STUDENTS}

@@ -31,6 +31,7 @@ STARTS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", STARTS)
 def test_no_name_that_a_student_gives_a_file_reaches_a_classmate(office, start):
     office.grade(roster=CLASS)
